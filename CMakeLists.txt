@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(gort VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+option(GORT_FRONTEND "Build the Go frontend and the gort driver (needs LLVM 22)" ${PROJECT_IS_TOP_LEVEL})
+option(GORT_TESTS "Build the unit tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-Wall>)
+
+add_library(gort_abi INTERFACE)
+target_include_directories(gort_abi INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/abi>)
+
+add_subdirectory(runtime)
+if(GORT_FRONTEND)
+  add_subdirectory(frontend-glue)
+endif()
+if(GORT_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+# Each folder unit/PART/NAME becomes the executable bin/unit-PART-NAME.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*/*)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS unit/${folder}/*.cpp)
+  if(folder MATCHES "^frontend/(.*)")
+    set(library gort_${CMAKE_MATCH_1})
+  else()
+    set(library gort_runtime)
+  endif()
+  if(sources AND TARGET ${library})
+    string(REPLACE "/" "-" name unit-${folder})
+    add_executable(${name} ${sources})
+    target_include_directories(${name} PRIVATE unit)
+    target_link_libraries(${name} PRIVATE ${library} GTest::gtest_main)
+  endif()
+endforeach()
