@@ -1,0 +1,17 @@
+// What signal handlers ask about an instruction. Nothing here locks or allocates.
+#pragma once
+
+#include <stdint.h>
+
+namespace gort {
+
+// Whether a registered code table covers `pc`.
+bool isRegisteredCode(uintptr_t pc);
+
+// Whether `pc` is in a registered function that allows preemption, and not inside a piece of inline assembly.
+bool isPreemptible(uintptr_t pc);
+
+// Where to resume, with every register unchanged, if the instruction at `pc` faults in place of a nil check; else 0.
+uintptr_t faultHandler(uintptr_t pc);
+
+}  // namespace gort
