@@ -26,6 +26,9 @@ GORT_API void gort_write_pointer(void** slot, void* value);
 /// safepoint before the store, on a pointer that is about to be overwritten by other means.
 GORT_API void gort_shade(const void* pointer);
 
+/// gort_shade for assembly: takes the pointer in R11, changes only R11 and the flags, and needs no stack alignment.
+GORT_API void gort_shade_r11(void);
+
 /// Sequentially consistent forms of gort_write_pointer.
 GORT_API void gort_atomic_store_pointer(void** slot, void* value);
 GORT_API void* gort_atomic_swap_pointer(void** slot, void* value);
@@ -42,7 +45,9 @@ GORT_API void gort_typedslicecopy(const gort_type* type, void* to, const void* f
 /// Zeroes `count` values of `type`. Context is as for gort_typedmemmove.
 GORT_API void gort_typedmemclr(const gort_type* type, void* to, size_t count);
 
-/// Zeroes `size` bytes, any aligned word of which may hold a pointer. Context is as for gort_typedmemmove.
+/// Copy or zero `size` bytes, any word of which may hold a pointer. Addresses and size are multiples of 8. Context is
+/// as for gort_typedmemmove.
+GORT_API void gort_memmove_pointers(void* to, const void* from, size_t size);
 GORT_API void gort_memclr_pointers(void* to, size_t size);
 
 /// memmove and memset to zero, for memory without pointers. Context is as for gort_typedmemmove.

@@ -111,6 +111,11 @@ GORT_API void gort_remove_roots(const void* start_or_table);
 /// Context:   a goroutine. May park.
 GORT_API void gort_heap_forgo_barriers(void);
 
+/// Promises that code keeps a pointer to a byte of each object that it will use again. A pointer just past an object's
+/// end then no longer keeps it alive, so objects are not retained by pointers to their neighbours. Lasts until shutdown
+/// or gort_heap_forgo_barriers.
+GORT_API void gort_heap_promise_inner_pointers(void);
+
 GORT_END_DECLS
 
 #endif
