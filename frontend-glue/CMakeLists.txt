@@ -38,6 +38,14 @@ gort_stage(backend PRECOMPILE ${ir_headers} <llvm/IR/PassManager.h>)
 gort_stage(load USES parse PRECOMPILE ${support_headers})
 gort_stage(driver USES load lower backend PRECOMPILE ${support_headers})
 
+file(GLOB backend_inputs CONFIGURE_DEPENDS backend/*.cpp backend/*.h ${PROJECT_SOURCE_DIR}/abi/gort/*.h)
+set(backend_version ${CMAKE_CURRENT_BINARY_DIR}/backend_version.h)
+add_custom_command(OUTPUT ${backend_version} DEPENDS ${backend_inputs} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${backend_version} -DABI=${PROJECT_SOURCE_DIR}/abi
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/version.cmake)
+target_sources(gort_backend PRIVATE ${backend_version})
+target_include_directories(gort_backend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/driver/main.cpp)
   add_executable(gort driver/main.cpp)
   target_link_libraries(gort PRIVATE gort_driver)

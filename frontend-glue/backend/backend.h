@@ -29,6 +29,13 @@ struct Options {
 inline constexpr char kTriple[] = "x86_64-unknown-linux-gnu";
 inline constexpr char kDataLayout[] = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
+struct ExportedSymbol {
+  uint16_t memoryEffects;  // Of a function, as llvm::MemoryEffects encodes them.
+  bool hasBody : 1;        // The bitcode defines it.
+  bool shared : 1;         // Any package may emit it, and this one does.
+  bool noReturn : 1;
+};
+
 // What exportBodies wrote for one package: bodies worth inlining, constants worth folding, and the effects of the other
 // functions. It never changes once built, so threads share it.
 class Exports {
@@ -36,14 +43,14 @@ class Exports {
   explicit Exports(std::string bytes);
   Exports(const Exports&) = delete;
 
-  // Empty if the package exports nothing of that name.
-  llvm::StringRef find(llvm::StringRef symbol) const { return entries_.lookup(symbol); }
+  // Null if the package says nothing of that symbol. `hash` is StringMap's.
+  const ExportedSymbol* find(llvm::StringRef symbol, uint32_t hash) const;
   llvm::StringRef bitcode() const { return bitcode_; }
 
  private:
   std::string bytes_;
   llvm::StringRef bitcode_;
-  llvm::StringMap<llvm::StringRef> entries_;
+  llvm::StringMap<ExportedSymbol> entries_;
 };
 
 // Reports IR that is not valid, which is a fault of lowering. Costs about a twentieth of the other steps.

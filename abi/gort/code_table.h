@@ -1,0 +1,45 @@
+/// The layout of a code table's details, for compilers that write one. docs/code-tables.md explains the encoding.
+/// Nothing here is aligned. A field of type int32_t is an offset from its own address.
+#ifndef GORT_CODE_TABLE_H
+#define GORT_CODE_TABLE_H
+
+#include <gort/base.h>
+
+/// A function as written in one file. Offsets count from the start of the pool that holds the record.
+typedef struct gort_code_source {
+  uint32_t function;
+  uint32_t file;
+  uint32_t start_line;
+  uint32_t flags;  ///< GORT_FRAME_WRAPPER or 0.
+} gort_code_source;
+
+/// One logical frame of a machine function.
+typedef struct gort_code_site {
+  uint32_t source;     ///< Offset of a gort_code_source in the pool.
+  uint32_t caller;     ///< One more than the index of the site that this one is inlined into, or 0.
+  uint32_t call_line;  ///< The line of that call.
+} gort_code_site;
+
+/// What gort_function.details points to. The sites follow, then rows, the last of which is at the end of the code.
+typedef struct gort_code_details {
+  int32_t pool;
+  uint32_t site_count : 31;
+  uint32_t preemptible : 1;
+} gort_code_details;
+
+/// A row is ULEB128 numbers: how far the address advances; the change of line, zigzag-encoded and shifted left by
+/// GORT_ROW_FLAG_BITS, with these flags below it; and one number for each flag that is set, in this order.
+enum {
+  GORT_ROW_SITE = 1,   ///< The index of the site from here on. Starts at 0, on that site's start line.
+  GORT_ROW_STATE = 2,  ///< The state from here on. Starts as GORT_STATE_FRAMELESS.
+  GORT_ROW_FAULT = 4,  ///< If the instruction at this address faults, resume at this offset from the entry.
+  GORT_ROW_FLAG_BITS = 3,
+};
+
+enum {
+  GORT_STATE_INDIVISIBLE = 1,  ///< No preemption after the row's first instruction has begun, until the next row.
+  GORT_STATE_FRAMELESS = 2,    ///< The frame pointer is still the caller's.
+  GORT_STATE_DEPTH_SHIFT = 2,  ///< Above the flags: words from the stack pointer to the return address, if frameless.
+};
+
+#endif

@@ -1,0 +1,12 @@
+// Writes the table of <gort/code_table.h> while the code is printed, from the instructions' own locations.
+#pragma once
+
+namespace llvm {
+class AsmPrinter;
+}
+
+namespace gort::backend {
+
+void addCodeTableWriter(llvm::AsmPrinter& printer);
+
+}  // namespace gort::backend
