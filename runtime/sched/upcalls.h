@@ -1,0 +1,52 @@
+// What the scheduler asks of the layers above it. Each group names the folder that implements it.
+#pragma once
+
+#include "base/nanos.h"
+#include "sched/p.h"
+
+namespace gort {
+
+// The init and shutdown functions run with no goroutine running; after a shutdown the runtime may start again.
+// A P's init runs whenever it comes into use, and its retire when GOMAXPROCS shrinks, with the world stopped.
+// `heir` is null at shutdown, which retires every P before the shutdown functions run.
+
+// timer
+void timersInitP(P* pp);
+void timersRetireP(P* pp, P* heir);
+// Runs the timers of `pp` that are due at `now`, and updates pp->timerWhen. Called on g0 with a P, which is not
+// always `pp`, when pp->timerWhen <= now.
+void checkTimers(P* pp, Nanos now);
+
+// netpoll
+bool netpollInit();
+void netpollShutdown();
+// Whether any goroutine waits for a descriptor.
+bool netpollAnyWaiters();
+// Appends goroutines whose descriptors are ready, still Waiting. Blocks until there is one, netpollBreak is called,
+// or the clock reaches `until`: 0 does not block, kNever has no limit. One thread at a time blocks. Needs no P.
+void netpoll(Nanos until, GList& ready);
+// Ends the current or next blocking netpoll. Any thread.
+void netpollBreak();
+
+// chan
+void waitersRetireP(P* pp);
+void waitersShutdown();
+
+// mem and gc
+void heapInit();
+void heapShutdown();
+void heapInitP(P* pp);
+void heapRetireP(P* pp);
+// Does a slice of collector work on g0, between goroutines; true if there was any. Called with idle false while
+// pp->attention has kAttendGc, and with idle true whenever the P has nothing else to do.
+bool gcRunWorker(P* pp, bool idle);
+// Called by sysmon, without a P. Returns when it next wants a call.
+Nanos gcSysmon(Nanos now);
+
+// trace; both are called in signal handlers.
+// Whether a signal may stop a goroutine at `pc`: registered code, outside every sequence that must not be split.
+bool isPreemptiblePc(uintptr_t pc);
+// Where execution goes on when the instruction at `pc` faults as an implicit nil check; 0 if it is none.
+uintptr_t faultLandingPc(uintptr_t pc);
+
+}  // namespace gort
