@@ -1,6 +1,7 @@
 // Lowering: from a checked, escape-analysed package to unoptimised LLVM IR. See docs/go-conventions.md.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@ namespace llvm {
 class LLVMContext;
 class Module;
 }  // namespace llvm
+
+namespace gort {
+class FileSet;
+}
 
 namespace gort::check {
 class Package;
@@ -27,8 +32,9 @@ struct EmbeddedFile {
 struct Options {
   bool debugInfo = false;
 
-  // Package runtime, for the functions that it replaces. Null for runtime itself and for what it imports.
-  const check::Package* runtime = nullptr;
+  const FileSet* files = nullptr;
+  // The name under which a source file appears in tracebacks. Without it, the file's own.
+  std::function<std::string(llvm::StringRef path)> tracebackPath;
 
   // By the name of a package-level variable: the value that -X gives it, and the files that //go:embed names.
   llvm::StringMap<std::string> stringValues;
