@@ -2,10 +2,21 @@
 #ifndef GORT_GORT_H
 #define GORT_GORT_H
 
+#include <gort/barrier.h>
 #include <gort/base.h>
 #include <gort/blocking.h>
+#include <gort/chan.h>
+#include <gort/collector.h>
+#include <gort/finalize.h>
 #include <gort/goroutine.h>
+#include <gort/heap.h>
+#include <gort/inspect.h>
+#include <gort/panic.h>
+#include <gort/poll.h>
 #include <gort/runtime.h>
 #include <gort/signals.h>
+#include <gort/sync.h>
+#include <gort/timer.h>
+#include <gort/traceback.h>
 
 #endif

@@ -28,10 +28,6 @@ enum {
   GORT_HOST_THREADS = 16,
   /// Runs a deterministic simulation from `seed`, as the environment variable GORTSIM does.
   GORT_SIMULATE = 32,
-  /// The collected heap is in use.
-  GORT_COLLECT = 64,
-  /// All code that uses the collected heap has write barriers, so marking is concurrent.
-  GORT_BARRIERS = 128,
 };
 
 /// Zero is the default for every field but `size`.
@@ -41,6 +37,7 @@ typedef struct gort_options {
   int32_t procs;      ///< Default: $GOMAXPROCS, else the usable CPUs, bounded by the cgroup's limit.
   size_t stack_size;  ///< Of each goroutine; 256 KB by default, 1 GB at most. Only touched pages cost memory.
   uint64_t seed;      ///< For GORT_SIMULATE.
+  int32_t heap;       ///< A GORT_HEAP_* mode of <gort/heap.h>.
 } gort_options;
 
 /// Starts the runtime. `options` may be null. Goroutines may be started from then on.
@@ -87,6 +84,10 @@ GORT_API void gort_default_gomaxprocs(void);
 GORT_API int32_t gort_cpu_count(void);
 /// Sets the number of threads beyond which the program dies, at first 10,000. Returns the previous limit.
 GORT_API int32_t gort_set_max_threads(int32_t count);
+
+/// Lowers or raises the size at which the stacks of goroutines overflow, up to the `stack_size` start option. It
+/// applies to the caller and to stacks mapped later. Returns the previous limit. Context: a goroutine.
+GORT_API size_t gort_set_max_stack(size_t size);
 
 /// A fast random number, not for secrets. A simulation's seed decides it. Context: any thread.
 GORT_API uint64_t gort_rand(void);

@@ -40,13 +40,10 @@ void heapRetireP(P* pp);
 // Does a slice of collector work on g0, between goroutines; true if there was any. Called with idle false while
 // pp->attention has kAttendGc, and with idle true whenever the P has nothing else to do.
 bool gcRunWorker(P* pp, bool idle);
+// Called between beginSuspensions and endSuspensions before `gp` runs or returns from a blocking call: on g0, with
+// a P, and before gp's claim is taken.
+void gcBeforeRun(G* gp);
 // Called by sysmon, without a P. Returns when it next wants a call.
 Nanos gcSysmon(Nanos now);
-
-// trace; both are called in signal handlers.
-// Whether a signal may stop a goroutine at `pc`: registered code, outside every sequence that must not be split.
-bool isPreemptiblePc(uintptr_t pc);
-// Where execution goes on when the instruction at `pc` faults as an implicit nil check; 0 if it is none.
-uintptr_t faultLandingPc(uintptr_t pc);
 
 }  // namespace gort
