@@ -29,6 +29,14 @@ typedef struct gort_function {
 /// Since:     ABI 1.
 GORT_API gort_status gort_code_register(const gort_function* first, const gort_function* end);
 
+/// Lets a signal preempt the code from `start` up to `end`, which needs no table. At any instruction there, the
+/// goroutine may stop and go on in another thread: it must hold no thread's lock and no address of a thread-local
+/// variable. The functions that it calls are not included.
+///
+/// Context, ownership and results are as for gort_code_register.
+/// Since:     ABI 1.
+GORT_API gort_status gort_code_allow_preemption(const void* start, const void* end);
+
 enum {
   GORT_FRAME_WRAPPER = 1,  ///< Generated code that tracebacks hide.
   GORT_FRAME_INLINED = 2,  ///< Shares its machine frame with its caller.

@@ -4,7 +4,11 @@
 #include "trace/stack_walk.h"
 
 gort_status gort_code_register(const gort_function* first, const gort_function* end) {
-  return gort::registerCode(first, end);
+  return gort::registerCode(first, end) ? GORT_OK : GORT_NO_MEMORY;
+}
+
+gort_status gort_code_allow_preemption(const void* start, const void* end) {
+  return gort::allowPreemption(start, end) ? GORT_OK : GORT_NO_MEMORY;
 }
 
 bool gort_frame_describe(uintptr_t location, gort_frame* frame) { return gort::describeLocation(location, *frame); }

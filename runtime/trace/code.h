@@ -8,7 +8,8 @@ namespace gort {
 // Whether a registered code table covers `pc`.
 bool isRegisteredCode(uintptr_t pc);
 
-// Whether `pc` is in a registered function that allows preemption, and not inside a piece of inline assembly.
+// Whether `pc` is in a registered function that allows preemption, and not inside a piece of inline assembly;
+// or in a range given to gort_code_allow_preemption, whose code may use the red zone.
 bool isPreemptible(uintptr_t pc);
 
 // Where to resume, with every register unchanged, if the instruction at `pc` faults in place of a nil check; else 0.

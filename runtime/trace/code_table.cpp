@@ -1,20 +1,13 @@
 #include "trace/code_table.h"
 
-#include <atomic>
-
 #include "trace/code.h"
+#include "trace/range_list.h"
 
 namespace gort {
 namespace {
 
-constexpr size_t kMaxTables = 64;
-
-// A slot is claimed by setting `first` and published by setting `end`; neither changes again.
-struct Table {
-  std::atomic<const gort_function*> first;
-  std::atomic<const gort_function*> end;  // Release in registerCode, acquire in findFunction.
-};
-Table tables[kMaxTables];
+RangeList<gort_function> tables;
+RangeList<char> preemptibleRanges;
 
 template <typename T>
 T readUnaligned(const char* at) {
@@ -40,32 +33,26 @@ uint64_t readNumber(const char*& at) {
 }
 
 const gort_function* findFunction(uintptr_t pc) {
-  for (const Table& table : tables) {
-    const gort_function* end = table.end.load(std::memory_order_acquire);
-    const gort_function* low = table.first.load(std::memory_order_relaxed);
-    if (low == nullptr) break;
-    if (end == nullptr) continue;
+  return tables.find([pc](const gort_function* low, const gort_function* end) {
     for (size_t count = end - low; count > 1; count -= count / 2) {
       if (entryOf(low[count / 2]) <= pc) low += count / 2;
     }
-    if (pc - entryOf(*low) < low->size) return low;
-  }
-  return nullptr;
+    return pc - entryOf(*low) < low->size ? low : nullptr;
+  });
+}
+
+bool isInPreemptibleRange(uintptr_t pc) {
+  const auto* at = reinterpret_cast<const char*>(pc);
+  return preemptibleRanges.find(
+             [at](const char* start, const char* end) { return start <= at && at < end ? at : nullptr; }) != nullptr;
 }
 
 }  // namespace
 
-gort_status registerCode(const gort_function* first, const gort_function* end) {
-  if (first == end) return GORT_OK;
-  for (Table& table : tables) {
-    const gort_function* owner = nullptr;
-    if (table.first.compare_exchange_strong(owner, first, std::memory_order_relaxed)) {
-      table.end.store(end, std::memory_order_release);
-      return GORT_OK;
-    }
-    if (owner == first) return GORT_OK;
-  }
-  return GORT_NO_MEMORY;
+bool registerCode(const gort_function* first, const gort_function* end) { return tables.add(first, end); }
+
+bool allowPreemption(const void* start, const void* end) {
+  return preemptibleRanges.add(static_cast<const char*>(start), static_cast<const char*>(end));
 }
 
 CodePoint::CodePoint(uintptr_t pc) {
@@ -126,7 +113,7 @@ bool CodePoint::leaveInlinedFrame() {
 
 bool isRegisteredCode(uintptr_t pc) { return findFunction(pc) != nullptr; }
 
-bool isPreemptible(uintptr_t pc) { return CodePoint(pc).preemptible(); }
+bool isPreemptible(uintptr_t pc) { return CodePoint(pc).preemptible() || isInPreemptibleRange(pc); }
 
 uintptr_t faultHandler(uintptr_t pc) { return CodePoint(pc).faultHandler(); }
 

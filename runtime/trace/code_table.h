@@ -38,6 +38,8 @@ class CodePoint {
   bool startsRow_ = true;
 };
 
-gort_status registerCode(const gort_function* first, const gort_function* end);
+// Both return false when there is no room.
+bool registerCode(const gort_function* first, const gort_function* end);
+bool allowPreemption(const void* start, const void* end);
 
 }  // namespace gort
