@@ -2,6 +2,9 @@
 ///
 /// Elements are copied in and out; no other goroutine ever sees the caller's `elem` pointer. Writes made before a send
 /// are visible to the receiver of that element, and writes made before a close to whoever observes it.
+///
+/// A thread that the runtime did not start may use every call on a channel that is not in the collected heap. Where a
+/// goroutine would park, the thread blocks.
 #ifndef GORT_CHAN_H
 #define GORT_CHAN_H
 
@@ -16,7 +19,7 @@ typedef struct gort_chan gort_chan;
 ///
 /// Context:   any thread.
 /// Ownership: the caller passes the channel to `gort_chan_release`.
-/// Returns:   the channel, or null if memory is short or `elem_size` is 4 GiB or more.
+/// Returns:   the channel, or null if memory is short or `elem_size` is 64 KiB or more.
 /// Since:     ABI 1.
 GORT_API gort_chan* gort_chan_create(size_t elem_size, size_t capacity);
 
@@ -30,7 +33,7 @@ GORT_API void gort_chan_release(gort_chan* ch);
 ///
 /// Context:   wherever `gort_newobject` may be called. A GC safepoint.
 /// Ownership: the collector frees the channel. `elem` must outlive it.
-/// Returns:   the channel, or null if the buffer would not fit the address space.
+/// Returns:   the channel, or null if an element has 64 KiB or more or the buffer would not fit the address space.
 /// Since:     ABI 1.
 GORT_API gort_chan* gort_chan_make(const gort_type* elem, size_t capacity);
 

@@ -5,6 +5,7 @@
 #include <gort/barrier.h>
 #include <gort/base.h>
 #include <gort/blocking.h>
+#include <gort/bubble.h>
 #include <gort/chan.h>
 #include <gort/collector.h>
 #include <gort/finalize.h>

@@ -63,7 +63,7 @@ typedef struct gort_mutex {
   /// A compiler may inline the fast paths: locking swaps 0 for 1 and else calls `gort_mutex_lock`; unlocking subtracts
   /// 1 and calls `gort_mutex_unlock_slow` unless that leaves 0.
   int32_t state;
-  uint32_t waiters;
+  uint32_t reserved;
 } gort_mutex;
 
 /// Locks `mutex`, waiting until it is free.

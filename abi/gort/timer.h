@@ -1,4 +1,4 @@
-/// Timers and sleep. Times are readings of `gort_nanotime`. A timer never fires early.
+/// Timers and sleep. Times are readings of `gort_timer_now`. A timer never fires early.
 ///
 /// A callback timer calls a function. A channel timer makes a value receivable on its own channel, as Go's `time.Timer`
 /// does. Either kind starts out stopped, and any number of threads may start, stop and move it at once.
@@ -28,6 +28,12 @@ typedef struct gort_tick_format {
   size_t size;
   void (*fill)(void* elem, gort_nanos due);
 } gort_tick_format;
+
+/// The time by which the caller's timers run: that of its bubble (see <gort/bubble.h>), or else the monotonic clock.
+///
+/// Context:   any thread.
+/// Since:     ABI 1.
+GORT_API gort_nanos gort_timer_now(void);
 
 /// Creates a callback timer. The collector does not see `arg`.
 ///

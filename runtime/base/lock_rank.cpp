@@ -13,7 +13,7 @@ GORT_THREAD_LOCAL uint32_t held[kRanks];
 
 GORT_NOINLINE void noteLocked(LockRank rank) {
   int wanted = static_cast<int>(rank);
-  for (int other = rank == LockRank::Chan ? wanted + 1 : wanted; other < kRanks; other++) {
+  for (int other = rank == LockRank::Chan || rank == LockRank::Timers ? wanted + 1 : wanted; other < kRanks; other++) {
     if (held[other] != 0) bug("lock order: taking rank ", wanted, " while holding rank ", other);
   }
   held[wanted]++;

@@ -9,13 +9,11 @@ enum class LockRank : uint8_t {
   Lifecycle,
   Sysmon,
   Exec,
-  TimerSend,
   PollDesc,
   Chan,  // Select holds several, in address order.
-  NotifyList,
   Semaphore,
   Bubble,
-  Timers,
+  Timers,  // A retiring P's, then its heir's.
   Finalizers,
   HeapSpecials,
   HeapCentral,

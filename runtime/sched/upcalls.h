@@ -16,6 +16,14 @@ void timersRetireP(P* pp, P* heir);
 // Runs the timers of `pp` that are due at `now`, and updates pp->timerWhen. Called on g0 with a P, which is not
 // always `pp`, when pp->timerWhen <= now.
 void checkTimers(P* pp, Nanos now);
+// Whether any timer will fire; pp->timerWhen may belong to a stopped one. Exact while every P is idle.
+bool timersPending();
+// For a goroutine with a bubble. bubbleJoin precedes its first run. bubbleCommit stands in for a park's `commit`.
+// bubbleReady precedes its leaving Waiting in any other way, and bubbleExit follows its last run.
+void bubbleJoin(G* gp);
+bool bubbleCommit(G* gp, bool (*commit)(G*, void*), void* arg);
+void bubbleReady(G* gp);
+void bubbleExit(G* gp);
 
 // netpoll
 bool netpollInit();
@@ -28,9 +36,10 @@ void netpoll(Nanos until, GList& ready);
 // Ends the current or next blocking netpoll. Any thread.
 void netpollBreak();
 
-// chan
+// chan and sync
 void waitersRetireP(P* pp);
 void waitersShutdown();
+void semaphoresShutdown();
 
 // mem and gc
 void heapInit();

@@ -1,0 +1,84 @@
+#include <gort/poll.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+#include <cerrno>
+
+#include "base/fatal.h"
+#include "netpoll/netpoll.h"
+#include "os/syscall.h"
+#include "sched/sched.h"
+#include "sched/upcalls.h"
+
+using namespace gort;
+
+namespace {
+
+PollDesc* descOf(gort_poll* poll) { return reinterpret_cast<PollDesc*>(poll); }
+
+int32_t oneDirection(const char* function, int32_t direction) {
+  if (direction != GORT_POLL_READ && direction != GORT_POLL_WRITE)
+    misuse(function, "direction must be GORT_POLL_READ or GORT_POLL_WRITE");
+  return direction;
+}
+
+// Repeats a system call on the descriptor until it does not say that it would block.
+intptr_t callWhenReady(gort_poll* poll, int32_t direction, uintptr_t number, const void* buffer, uintptr_t size,
+                       uintptr_t flags = 0) {
+  preemptPoint();
+  PollDesc* desc = descOf(poll);
+  for (gort_status status = desc->reset(direction);;) {
+    if (status == GORT_CLOSED) return -ECANCELED;
+    if (status == GORT_TIMEOUT) return -ETIMEDOUT;
+    intptr_t result = os::rawSyscall(number, desc->fd(), reinterpret_cast<uintptr_t>(buffer), size, flags);
+    if (result == -EINTR) continue;
+    if (result != -EAGAIN) return result;
+    if (status == GORT_POLL_ERROR) return -EIO;
+    status = desc->wait(direction);
+  }
+}
+
+}  // namespace
+
+int32_t gort_poll_open(int32_t fd, gort_poll** poll) {
+  requireStarted("gort_poll_open");
+  PollDesc* desc = nullptr;
+  int error = netpollOpen(fd, desc);
+  *poll = reinterpret_cast<gort_poll*>(desc);
+  return error;
+}
+
+void gort_poll_unblock(gort_poll* poll) { descOf(poll)->unblock(); }
+
+void gort_poll_close(gort_poll* poll) { netpollClose(descOf(poll)); }
+
+gort_status gort_poll_reset(gort_poll* poll, int32_t direction) {
+  return descOf(poll)->reset(oneDirection("gort_poll_reset", direction));
+}
+
+gort_status gort_poll_wait(gort_poll* poll, int32_t direction) {
+  return descOf(poll)->wait(oneDirection("gort_poll_wait", direction));
+}
+
+void gort_poll_set_deadline(gort_poll* poll, gort_nanos timeout, int32_t directions) {
+  if (directions & ~(GORT_POLL_READ | GORT_POLL_WRITE))
+    misuse("gort_poll_set_deadline", "directions may hold only GORT_POLL_READ and GORT_POLL_WRITE");
+  descOf(poll)->setDeadline(timeout, directions);
+}
+
+intptr_t gort_poll_read(gort_poll* poll, void* buffer, size_t size) {
+  return callWhenReady(poll, GORT_POLL_READ, SYS_read, buffer, size);
+}
+
+intptr_t gort_poll_write(gort_poll* poll, const void* buffer, size_t size) {
+  return callWhenReady(poll, GORT_POLL_WRITE, SYS_write, buffer, size);
+}
+
+int32_t gort_poll_accept(gort_poll* poll) {
+  return static_cast<int32_t>(
+      callWhenReady(poll, GORT_POLL_READ, SYS_accept4, nullptr, 0, SOCK_NONBLOCK | SOCK_CLOEXEC));
+}
+
+bool gort_poll_owns_descriptor(int32_t fd) { return netpollOwnsDescriptor(fd); }
+
+void gort_netpollBreak() { netpollBreak(); }
