@@ -29,7 +29,23 @@ typedef struct gort_tick_format {
   void (*fill)(void* elem, gort_nanos due);
 } gort_tick_format;
 
-/// The time by which the caller's timers run: that of its bubble (see <gort/bubble.h>), or else the monotonic clock.
+/// The monotonic clock, or a simulation's. It is always positive.
+///
+/// Context:   any thread, or a signal handler.
+/// Since:     ABI 1.
+GORT_API gort_nanos gort_nanotime(void);
+
+/// One moment on two clocks. It is returned in two registers.
+typedef struct gort_time {
+  gort_nanos wall;       ///< Since 1970, UTC.
+  gort_nanos monotonic;  ///< As from `gort_nanotime`.
+} gort_time;
+
+/// Context:   any thread, or a signal handler.
+/// Since:     ABI 1.
+GORT_API gort_time gort_time_now(void);
+
+/// The time by which the caller's timers run: that of its bubble (see <gort/bubble.h>), or else `gort_nanotime`.
 ///
 /// Context:   any thread.
 /// Since:     ABI 1.

@@ -38,6 +38,13 @@ void fireIfDueInBubble(TimerWord word, Nanos when) {
 
 }  // namespace
 
+gort_nanos gort_nanotime() { return os::nanotime(); }
+
+gort_time gort_time_now() {
+  Nanos monotonic = os::nanotime();
+  return {os::walltimeAt(monotonic), monotonic};
+}
+
 gort_nanos gort_timer_now() { return timerNow(); }
 
 gort_timer* gort_timer_create(gort_timer_fn fn, void* arg) {

@@ -34,6 +34,23 @@ Nanos walltime() {
   return GORT_UNLIKELY(now != 0) ? now - kVirtualStart + kVirtualWallStart : read(CLOCK_REALTIME);
 }
 
+// The clocks differ by an offset that changes only when the wall clock is set or the machine resumes. Either shows at
+// once in the coarse wall clock, which is several times cheaper to read, and the two coarse clocks give the offset
+// exactly.
+Nanos walltimeAt(Nanos now) {
+  static std::atomic<Nanos> offset;
+  static std::atomic<Nanos> validAt;  // Release: publishes `offset`.
+  if (GORT_UNLIKELY(clockIsVirtual())) return walltime();
+  Nanos coarse = read(CLOCK_REALTIME_COARSE);
+  if (GORT_UNLIKELY(coarse != validAt.load(std::memory_order_acquire))) {
+    Nanos measured = coarse - read(CLOCK_MONOTONIC_COARSE);
+    if (coarse != read(CLOCK_REALTIME_COARSE)) return walltime();
+    offset.store(measured, std::memory_order_relaxed);
+    validAt.store(coarse, std::memory_order_release);
+  }
+  return now + offset.load(std::memory_order_relaxed);
+}
+
 void useVirtualClock(bool on) { virtualNow.store(on ? kVirtualStart : 0, std::memory_order_relaxed); }
 
 bool clockIsVirtual() { return virtualNow.load(std::memory_order_relaxed) != 0; }

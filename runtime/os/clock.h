@@ -9,6 +9,8 @@ namespace gort::os {
 Nanos nanotime();
 // Nanoseconds since 1970, real or virtual.
 Nanos walltime();
+// The same, for less, when nanotime() has just returned `now`.
+Nanos walltimeAt(Nanos now);
 // CLOCK_MONOTONIC, even in a simulation.
 Nanos realNanotime();
 
