@@ -18,6 +18,13 @@ void* map(size_t size, size_t alignment) {
   return raw + before;
 }
 
+bool mapAt(void* start, size_t size) {
+  // Without MAP_FIXED the address is a hint, which the kernel follows whenever the range is free.
+  void* mapped = mmap(start, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped != start && mapped != MAP_FAILED) unmap(mapped, size);
+  return mapped == start;
+}
+
 void unmap(void* start, size_t size) { munmap(start, size); }
 
 void releasePages(void* start, size_t size) { madvise(start, size, MADV_DONTNEED); }

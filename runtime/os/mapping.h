@@ -9,6 +9,8 @@ inline constexpr size_t kPageSize = 4096;
 
 // Zeroed, writable memory that costs nothing until it is touched. Null if the system refuses.
 void* map(size_t size, size_t alignment = kPageSize);
+// The same at `start`. False if anything is there already, or if the system would not be able to back it.
+bool mapAt(void* start, size_t size);
 void unmap(void* start, size_t size);
 // Gives the pages back; they read as zero afterwards.
 void releasePages(void* start, size_t size);
