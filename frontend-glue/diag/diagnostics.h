@@ -76,8 +76,9 @@ class Diagnostics {
   const FileSet& files() const { return files_; }
 
   // Prints and drops what has been collected, by position and without repeats, as "file:line:column: error: message"
-  // above the source line and a caret. Stops after ten errors unless `all` is set.
-  void flush(llvm::raw_ostream& out, bool all = false);
+  // above the source line and a caret. Stops after ten errors unless `all` is set. Paths under `workingFolder` print as
+  // "./rest".
+  void flush(llvm::raw_ostream& out, bool all = false, llvm::StringRef workingFolder = "");
 
  private:
   const FileSet& files_;

@@ -456,9 +456,7 @@ struct File : NodeOf<Kind::File, Node> {  // at "package"
   List<Decl> decls;
   bool hasSyntaxErrors = false;
 
-  // What follows "//go:build", if that precedes the package clause.
-  llvm::StringRef buildConstraint;
-  // N of the least go1.N that the constraint implies, else 0. The loader replaces it with the file's language version.
+  // N of the file's language version go1.N, which the loader sets; 0 is the latest.
   int goMinorVersion = 0;
   std::vector<Linkname> linknames;
   std::vector<Directive> debugSettings;  // //go:debug
