@@ -8,6 +8,7 @@
 #include <gort/bubble.h>
 #include <gort/chan.h>
 #include <gort/collector.h>
+#include <gort/exit.h>
 #include <gort/finalize.h>
 #include <gort/goroutine.h>
 #include <gort/heap.h>

@@ -69,6 +69,12 @@ GORT_API void gort_panic_raise(gort_panic* panic);
 /// Since:     ABI 1.
 GORT_API gort_panic* gort_panic_recover(const void* frame);
 
+/// Whether any goroutine is making the deferred calls of a panic. A program about to exit can give it time to report.
+///
+/// Context:   any thread.
+/// Since:     ABI 1.
+GORT_API bool gort_panic_in_progress(void);
+
 /// Makes all deferred calls of the current goroutine, then ends it. Recovering a panic that one of them raises does
 /// not cancel this.
 ///

@@ -21,13 +21,21 @@ void misuse(const char* function, const char* rule) {
   abortProcess();
 }
 
-void fatal(const char* message) {
+void beginDying() {
   static std::atomic<pid_t> dyingThread{0};
   pid_t first = 0;
   if (!dyingThread.compare_exchange_strong(first, gettid()) && first != gettid()) {
     for (;;) pause();  // Another thread is reporting, and will end the process.
   }
+}
+
+void fatal(const char* message) {
+  beginDying();
   print("fatal error: ", message, "\n");
+  reportAndExit();
+}
+
+void reportAndExit() {
   if (auto reporter = fatalReporter.exchange(nullptr)) reporter();
   _exit(kFatalExitStatus);
 }

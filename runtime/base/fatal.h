@@ -21,6 +21,10 @@ template <class... Parts>
 // The program cannot go on (deadlock, no memory). Prints "fatal error: MESSAGE", calls the reporter, exits with 2.
 [[noreturn]] GORT_COLD void fatal(const char* message);
 
+// The two ends of fatal(), for other messages. Only the first thread to call beginDying returns from it.
+void beginDying();
+[[noreturn]] void reportAndExit();
+
 // Sets what prints tracebacks after a fatal error. It may end the process itself.
 void setFatalReporter(void (*reporter)());
 

@@ -1,0 +1,106 @@
+package reflect
+
+import (
+	"internal/abi"
+	"internal/bytealg"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// What reflect asks of the runtime about type descriptors.
+
+//go:linkname gortResolveOff runtime.resolveOff
+func gortResolveOff(offset int32) unsafe.Pointer
+
+//go:linkname gortAddOff runtime.addReflectOff
+func gortAddOff(object unsafe.Pointer) int32
+
+//go:linkname gortTypeLinks runtime.typeLinks
+func gortTypeLinks() (first, end **abi.Type)
+
+//go:linkname gortAssertItab runtime.assertitab
+func gortAssertItab(inter, t, static *abi.Type) *abi.ITab
+
+//go:linkname gortHash runtime.typehash
+func gortHash(t *abi.Type, p unsafe.Pointer, seed uintptr) uintptr
+
+//go:linkname gortResolveNameOff reflect.resolveNameOff
+func gortResolveNameOff(_ unsafe.Pointer, offset int32) unsafe.Pointer { return gortResolveOff(offset) }
+
+//go:linkname gortResolveTypeOff reflect.resolveTypeOff
+func gortResolveTypeOff(_ unsafe.Pointer, offset int32) unsafe.Pointer { return gortResolveOff(offset) }
+
+//go:linkname gortResolveTextOff reflect.resolveTextOff
+func gortResolveTextOff(_ unsafe.Pointer, offset int32) unsafe.Pointer { return gortResolveOff(offset) }
+
+//go:linkname gortAddReflectOff reflect.addReflectOff
+func gortAddReflectOff(object unsafe.Pointer) int32 { return gortAddOff(object) }
+
+//go:linkname gortTypehash reflect.typehash
+func gortTypehash(t *abi.Type, p unsafe.Pointer, seed uintptr) uintptr { return gortHash(t, p, seed) }
+
+//go:linkname gortIfaceE2I reflect.ifaceE2I
+func gortIfaceE2I(inter *abi.Type, from abi.EmptyInterface, to *abi.NonEmptyInterface) {
+	*to = abi.NonEmptyInterface{ITab: gortAssertItab(inter, from.Type, nil), Data: from.Data}
+}
+
+// The linker leaves the type links in no order, so they are sorted when first used.
+var gortLinks struct {
+	once    sync.Once
+	bases   [1]unsafe.Pointer
+	offsets [1][]int32
+}
+
+//go:linkname gortTypelinks reflect.typelinks
+func gortTypelinks() (bases []unsafe.Pointer, offsets [][]int32) {
+	gortLinks.once.Do(gortSortTypeLinks)
+	return gortLinks.bases[:], gortLinks.offsets[:]
+}
+
+func gortSortTypeLinks() {
+	first, end := gortTypeLinks()
+	types := unsafe.Slice(first, (uintptr(unsafe.Pointer(end))-uintptr(unsafe.Pointer(first)))/unsafe.Sizeof(first))
+	base := unsafe.Pointer(types[0])
+	offsets := make([]int32, len(types))
+	for i, t := range types {
+		offsets[i] = int32(uintptr(unsafe.Pointer(t)) - uintptr(base))
+	}
+	spelling := func(offset int32) string { return stringFor((*abi.Type)(unsafe.Add(base, offset))) }
+	slices.SortFunc(offsets, func(a, b int32) int { return bytealg.CompareString(spelling(a), spelling(b)) })
+	gortLinks.bases[0], gortLinks.offsets[0] = base, slices.Compact(offsets)
+}
+
+// gortLayout returns t with its pointer mask in place. StructOf and ArrayOf leave very long masks for later, and the
+// collector knows nothing of that.
+func gortLayout(t *abi.Type) *abi.Type {
+	if t.TFlag&abi.TFlagGCMaskOnDemand != 0 {
+		gortBuildMask(t)
+	}
+	return t
+}
+
+var gortMaskLock sync.Mutex
+
+//go:noinline
+func gortBuildMask(t *abi.Type) {
+	const wordsPerMaskWord = 64
+	mask := make([]byte, (t.PtrBytes/8+wordsPerMaskWord-1)/wordsPerMaskWord*8)
+	if array := t.ArrayType(); array != nil {
+		emitGCMask(mask, 0, gortLayout(array.Elem), array.Len)
+	} else {
+		for _, field := range t.StructType().Fields {
+			if field.Typ.Pointers() {
+				emitGCMask(mask, field.Offset/8, gortLayout(field.Typ), 1)
+			}
+		}
+	}
+	gortMaskLock.Lock()
+	if t.TFlag&abi.TFlagGCMaskOnDemand != 0 {
+		// Atomic, so that whoever sees the flag clear also sees the mask.
+		atomic.StorePointer((*unsafe.Pointer)(unsafe.Pointer(&t.GCData)), unsafe.Pointer(&mask[0]))
+		t.TFlag &^= abi.TFlagGCMaskOnDemand
+	}
+	gortMaskLock.Unlock()
+}

@@ -1,0 +1,50 @@
+package runtime
+
+import (
+	"internal/cpu"
+	"unsafe"
+)
+
+//gort:c gort_go_start
+func startRuntime(main uintptr, argv **byte, firstRoot, endOfRoots unsafe.Pointer)
+
+//gort:c gort_set_fault_handler
+func setFaultHandler(handler uintptr)
+
+//gort:c gort_panic_in_progress
+func anyPanicInProgress() bool
+
+//gort:c gort_exit
+func exit(status int32)
+
+// start is called by C's main, on no goroutine, and does not return.
+func start(argc int32, argv **byte) {
+	firstRoot, endOfRoots := globalRoots()
+	startRuntime(funcPC(main), argv, firstRoot, endOfRoots)
+}
+
+// main is the main goroutine.
+func main(argv **byte) {
+	// Initialisers run on the main thread, so that one of them can keep main.main there.
+	LockOSThread()
+	setFaultHandler(funcPC(sigpanic))
+	for i := range staticuint64s {
+		staticuint64s[i] = uint64(i)
+	}
+	initHashing()
+	initItabs()
+	initMaps()
+	initEnvironment(argv)
+	cpu.Initialize(currentGODEBUG())
+	initRuntime()
+	initProgram()
+	UnlockOSThread()
+
+	mainMain()
+
+	// A deferred call of a panic may be what let main.main return. The panic gets a chance to be reported.
+	for tries := 0; tries < 1000 && anyPanicInProgress(); tries++ {
+		Gosched()
+	}
+	exit(0)
+}
