@@ -16,7 +16,6 @@ func KeepAlive(x any)
 func funcPC(f any) uintptr
 
 func frameAddress() uintptr
-func returnAddress() uintptr
 
 func initRuntime()
 func initProgram()
