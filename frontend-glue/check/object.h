@@ -71,7 +71,7 @@ class Var : public ObjectOfKind<Object::Kind::Var> {
 
   Role role = Role::Local;
   // Unless global: dense from 0, and distinct among all variables of one function declaration, its literals included,
-  // or among those of the literals in all package-level declarations of a package.
+  // or among those of the literals in all package-level declarations of a package. If global: its place in its spec.
   uint32_t id = 0;
   ast::ValueSpec* spec = nullptr;  // if global
   const ast::Linkname* linkname = nullptr;

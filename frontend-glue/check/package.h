@@ -27,6 +27,7 @@ struct Initializer {
 struct PackageOptions {
   bool isStandard = false;          // may use the directives that are reserved to the standard library
   bool allowMissingBodies = false;  // functions may be defined elsewhere, such as in assembly
+  bool allowUnusedImports = false;  // bodies that used them may have been dropped
 };
 
 class Package {
