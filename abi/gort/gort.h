@@ -12,6 +12,7 @@
 #include <gort/finalize.h>
 #include <gort/goroutine.h>
 #include <gort/heap.h>
+#include <gort/heap_profile.h>
 #include <gort/inspect.h>
 #include <gort/panic.h>
 #include <gort/poll.h>

@@ -44,6 +44,8 @@ bool tryEndCycle();
 void collect(Cause cause);
 // Helps until no cycle that has begun is still marking. On a goroutine that may park.
 void finishMarking();
+// Helps until the last cycle that has ended is swept. A safepoint.
+void finishSweeping();
 
 // Tells `pp` of the current cycle. The world is stopped.
 void attendToCycle(P* pp);

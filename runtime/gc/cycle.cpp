@@ -20,10 +20,6 @@ namespace {
 // What the last pause may mark before it gives up and lets the world run: some tens of microseconds.
 constexpr size_t kPauseWork = 256 << 10;
 
-void finishSweeping() {
-  while (mem::sweepNextChunk(mem::currentCache())) preemptPoint();
-}
-
 void reportAllocation(MCache& cache) {
   pacer.addAllocated(cache.unreportedBytes);
   cache.unreportedBytes = 0;
@@ -116,6 +112,7 @@ GORT_NOINLINE __attribute__((no_sanitize("address"))) void wipeDeadStack() {
 }
 
 GORT_NOINLINE void beginCycleOnCleanStack(Cause cause) {
+  if (mem::marking()) return;
   uint32_t previous = collector.cycle;
   finishSweeping();
   if (mem::marking() || collector.cycle != previous) return;
@@ -171,14 +168,18 @@ void finishMarking() {
   if (mem::marking()) assist(SIZE_MAX);
 }
 
+void finishSweeping() {
+  uint32_t epoch = mem::arena.sweepEpoch;
+  for (Backoff backoff; mem::arena.sweepEpoch == epoch && !mem::sweepIsComplete(); preemptPoint())
+    if (!mem::sweepNextChunk(mem::currentCache())) backoff.wait();
+}
+
 void collect(Cause cause) {
   uint32_t earlier = collector.cycle;
   finishMarking();
   while (collector.cycle == earlier) beginCycle(cause);
   if (collector.cycle == earlier + 1) finishMarking();
   finishSweeping();
-  // Others may still be finishing their chunks, unless a later cycle has seen to that.
-  for (Backoff backoff; collector.cycle == earlier + 1 && !mem::sweepIsComplete(); backoff.wait()) preemptPoint();
 }
 
 }  // namespace gort::gc

@@ -8,6 +8,7 @@
 #include "gc/history.h"
 #include "gc/monitor.h"
 #include "gc/pacer.h"
+#include "gc/profile.h"
 #include "gc/roots.h"
 #include "mem/heap.h"
 #include "mem/region.h"
@@ -65,6 +66,7 @@ void heapShutdown() {
   dropDueCalls();
   resetRoots();
   resetMonitor();
+  resetProfile();
   shutDownBarrier();
   for (MCache* cache : collector.caches) {
     destroy(cache->marker);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "gc/finalizers.h"
+#include "gc/profile.h"
 #include "mem/allocate.h"
 #include "mem/heap.h"
 #include "mem/sweep.h"
@@ -96,13 +97,16 @@ Special** buryObject(Special** link, Slot object, Special*& due) {
   for (Special* special = *link; belongs(special); special = special->next) revived |= special->kind == Kind::Finalizer;
 
   while (belongs(*link)) {
-    if (revived && (*link)->kind == Kind::Cleanup) {
+    if (revived && ((*link)->kind == Kind::Cleanup || (*link)->kind == Kind::Sample)) {
       link = &(*link)->next;
       continue;
     }
     Special* special = SpecialList::unlink(link);
     if (special->kind == Kind::Weak) {
       static_cast<gort_weak*>(special->argument)->address.store(0);
+      destroy(special);
+    } else if (special->kind == Kind::Sample) {
+      countSampleFreed(special->argument);
       destroy(special);
     } else {
       special->next = due;
@@ -167,6 +171,10 @@ void* resolveWeak(gort_weak* weak) {
   SpecialList list(__atomic_load_n(&page.firstPage, __ATOMIC_RELAXED));
   if (weak->address.load() == 0) return nullptr;
   return mem::slotAt(wordOf(address)).state() == mem::arena.black ? address : nullptr;
+}
+
+void addSample(void* object, void* bucket) {
+  SpecialList(mem::objectAt(object).page->firstPage).add({nullptr, wordOf(object), Kind::Sample, {}, bucket, 0});
 }
 
 void markSpecials(size_t chunk, Marker& marker) {

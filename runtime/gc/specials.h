@@ -1,4 +1,4 @@
-// Finalizers, cleanups and weak pointers that are attached to objects. Each span lists its own.
+// Finalizers, cleanups, weak pointers and profile samples that are attached to objects. Each span lists its own.
 #pragma once
 
 #include <gort/finalize.h>
@@ -8,7 +8,7 @@
 namespace gort::mem {
 
 struct Special {
-  enum class Kind : uint8_t { Weak, Finalizer, Cleanup };
+  enum class Kind : uint8_t { Weak, Finalizer, Cleanup, Sample };
 
   Special* next;  // A span's are in descending order of address, so that those of new objects go first.
   uintptr_t address;
@@ -32,6 +32,8 @@ uint64_t addCleanup(void* address, void (*cleanup)(void*), void* argument);
 void stopCleanup(uintptr_t address, uint64_t id);
 gort_weak* makeWeak(void* address);
 void* resolveWeak(gort_weak* weak);
+
+void addSample(void* object, void* bucket);
 
 // Marks the arguments of the specials in a chunk, and all that a finalizer could reach through its object.
 void markSpecials(size_t chunk, Marker& marker);

@@ -28,10 +28,19 @@ MCache& cacheAfterSafepoint() {
   return currentCache();
 }
 
+int64_t samplingRate() {
+  const int64_t* rate = profileRate.load(std::memory_order_relaxed);
+  return rate != nullptr ? __atomic_load_n(rate, __ATOMIC_RELAXED) : 0;
+}
+
 GORT_NOINLINE void* allocateFromNewRun(KindId kind) {
   MCache& cache = cacheAfterSafepoint();
   MCache::Cursor& cursor = cache.cursors[kind];
-  if (cursor.next == cursor.limit) cache.refill(kind);
+  if (cursor.next != cursor.limit) return bump(cursor);
+  // The profile sees only the first object of a run, which stands for all of it; so runs stay well below the rate.
+  int64_t rate = samplingRate();
+  cache.refill(kind, rate > 0 ? rate / 32 : SIZE_MAX);
+  if (rate > 0) gc::sampleAllocation(cache, rate, reinterpret_cast<void*>(cursor.next), cursor.limit - cursor.next);
   return bump(cursor);
 }
 
@@ -71,6 +80,7 @@ GORT_NOINLINE void* allocateLarge(size_t size, const gort_type* type, size_t cle
   currentCache().unreportedBytes += static_cast<ptrdiff_t>(size);
   bool dirty;
   auto* object = reinterpret_cast<char*>(cacheAfterSafepoint().newLargeSpan(size, type, dirty).start());
+  if (int64_t rate = samplingRate(); rate > 0) gc::sampleAllocation(currentCache(), rate, object, size);
   if (dirty) clearBytes(object + clearFrom, size - clearFrom);
   return object;
 }
@@ -93,6 +103,8 @@ size_t arraySize(const gort_type* type, size_t count) {
 }
 
 }  // namespace
+
+std::atomic<const int64_t*> profileRate;
 
 void misuseWithoutCache() {
   misuse("gort_alloc", collected() ? "only goroutines and timer callbacks may use the collected heap"

@@ -63,7 +63,7 @@ MCache::Cursor& MCache::usedCursor(KindId kind) {
   return cursor;
 }
 
-void MCache::refill(KindId kind) {
+void MCache::refill(KindId kind, size_t longest) {
   Cursor& cursor = usedCursor(kind);
   Span* span = cursor.span;
   uint8_t* states;
@@ -76,6 +76,8 @@ void MCache::refill(KindId kind) {
   }
   bool masked = cursor.objectSize <= kLargestMaskedSize;
   uint32_t end = masked ? findState<false>(states, first, span->objectCount) : first + 1;
+  if (GORT_UNLIKELY(size_t{end - first} * cursor.objectSize > longest))
+    end = first + std::max<size_t>(1, longest / cursor.objectSize);
   size_t bytes = size_t{end - first} * cursor.objectSize;
   span->searchFrom = end;
   cursor.next = span->start() + size_t{first} * cursor.objectSize;

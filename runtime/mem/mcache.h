@@ -29,6 +29,8 @@ struct MCache {
   gc::Marker* marker;
 
   ptrdiff_t unreportedBytes;  // Allocated since the pacer last heard.
+  ptrdiff_t bytesToSample;
+  int64_t sampledRate;
   mem::PageCache pages;
   mem::SideTableCache sideTables;
 
@@ -46,8 +48,8 @@ struct MCache {
   void destroy();
 
   Cursor& usedCursor(mem::KindId kind);
-  // Gives the exhausted cursor of `kind` a new run. No safepoint.
-  void refill(mem::KindId kind);
+  // Gives the exhausted cursor of `kind` a new run: one object, or at most `longest` bytes. No safepoint.
+  void refill(mem::KindId kind, size_t longest);
   // Makes the span of one black object, which is not cleared; `dirty` tells whether it needs to be. No safepoint.
   mem::Span& newLargeSpan(size_t size, const gort_type* type, bool& dirty);
 
