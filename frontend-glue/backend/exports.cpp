@@ -24,12 +24,11 @@ bool isSmallConstant(const llvm::GlobalVariable& variable) {
          variable.getDataLayout().getTypeAllocSize(variable.getValueType()) <= kLargestCopiedConstant;
 }
 
-// True of itabs and func values, whose contents make calls direct, and false of type descriptors.
-bool holdsOnlySymbols(const llvm::Constant& constant) {
-  if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(&constant)) return !global->hasLocalLinkage();
-  return !llvm::isa<llvm::ConstantExpr>(constant) && llvm::all_of(constant.operand_values(), [](const auto* operand) {
-    return holdsOnlySymbols(*llvm::cast<llvm::Constant>(operand));
-  });
+// True of itabs, func values and layouts, which are worth folding. False of type descriptors, which hold offsets.
+bool holdsNoExpression(const llvm::Constant& constant) {
+  if (!llvm::isa<llvm::ConstantAggregate>(constant)) return !llvm::isa<llvm::ConstantExpr>(constant);
+  return llvm::all_of(constant.operand_values(),
+                      [](const auto* operand) { return holdsNoExpression(*llvm::cast<llvm::Constant>(operand)); });
 }
 
 bool isWorthInlining(const llvm::Function& function) {
@@ -62,13 +61,14 @@ class Luggage {
   }
 
   bool addGlobal(const llvm::GlobalValue& global) {
+    if (definitions_.contains(&global)) return true;
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
     if (!global.hasLocalLinkage()) {
-      if (variable != nullptr && isSmallConstant(*variable) && holdsOnlySymbols(*variable->getInitializer()))
-        definitions_.insert(variable);
-      return true;
+      if (variable == nullptr || !isSmallConstant(*variable) || !holdsNoExpression(*variable->getInitializer()))
+        return true;
+      definitions_.insert(variable);
+      return addOperands(*variable);
     }
-    if (definitions_.contains(&global)) return true;
     if (definitions_.size() > kMostCopiesPerBody) return false;
     if (const auto* function = llvm::dyn_cast<llvm::Function>(&global))
       return isWorthInlining(*function) && addBody(*function);

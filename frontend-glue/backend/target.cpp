@@ -17,8 +17,6 @@ namespace {
 // Settings that LLVM offers only as command-line options.
 constexpr std::pair<const char*, const char*> kLlvmSettings[] = {
     {"enable-implicit-null-checks", "true"},
-    // A loop of pointer stores would become a library call, which has no write barrier.
-    {"disable-loop-idiom-memcpy", "true"},
     // Frames are copied when goroutines share a stack, and recursion multiplies them.
     {"inline-max-stacksize", "1024"},
     // Turning a conditional move into a branch would undo constant-time code.
@@ -80,6 +78,18 @@ void prepareFunction(llvm::Function& function, const llvm::AttrBuilder& forDefin
     function.addFnAttr(llvm::Attribute::NoInline);
 }
 
+// The overlay's way to keep plain memory accesses in order. It costs no instruction.
+void lowerCompilerFences(llvm::Module& module) {
+  llvm::Function* fence = module.getFunction("gort_compiler_fence");
+  if (fence == nullptr) return;
+  for (llvm::User* user : llvm::make_early_inc_range(fence->users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    new llvm::FenceInst(module.getContext(), llvm::AtomicOrdering::SequentiallyConsistent,
+                        llvm::SyncScope::SingleThread, call->getIterator());
+    call->eraseFromParent();
+  }
+}
+
 }  // namespace
 
 llvm::TargetMachine& targetMachine(const Options& options) {
@@ -92,6 +102,7 @@ llvm::TargetMachine& targetMachine(const Options& options) {
 void prepare(llvm::Module& module, const Options& options) {
   module.setTargetTriple(llvm::Triple(kTriple));
   module.setDataLayout(kDataLayout);
+  lowerCompilerFences(module);
   const llvm::AttrBuilder forDefinitions = definitionAttributes(module.getContext(), options);
   for (llvm::Function& function : module) {
     if (!function.isIntrinsic()) prepareFunction(function, forDefinitions);

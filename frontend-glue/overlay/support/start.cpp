@@ -4,10 +4,12 @@
 #include "crash.h"
 
 extern "C" const gort_function __start_gort_functions[], __stop_gort_functions[];
+extern "C" __attribute__((weak)) const char __start_gort_kernels[], __stop_gort_kernels[];
 
 extern "C" [[noreturn]] void gort_go_start(void (*main)(void*), void* argv, const gort_root* firstRoot,
                                            const gort_root* endOfRoots) {
   gort_code_register(__start_gort_functions, __stop_gort_functions);
+  gort_code_allow_preemption(__start_gort_kernels, __stop_gort_kernels);
   gort::go::installCrashReporter();
   const gort_options options = {
       .size = sizeof options,

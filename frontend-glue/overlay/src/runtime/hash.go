@@ -2,68 +2,16 @@ package runtime
 
 import (
 	"internal/abi"
-	"math/bits"
+	"internal/runtime/hashing"
 	"unsafe"
 )
 
-// Random for each process, so that nobody can prepare keys that collide under every seed.
-var hashKeys [4]uint64
+func memhash(p unsafe.Pointer, seed, size uintptr) uintptr { return hashing.Bytes(p, seed, size) }
 
-func initHashing() {
-	for i := range hashKeys {
-		hashKeys[i] = rand() | 1
-	}
+func memhash32(p unsafe.Pointer, seed uintptr) uintptr {
+	return hashing.Word(uint64(*(*uint32)(p)), seed)
 }
-
-// fold multiplies, and combines the two halves of the product.
-func fold(a, b uint64) uint64 {
-	high, low := bits.Mul64(a, b)
-	return high ^ low
-}
-
-func finishHash(a, b, state uint64, size uintptr) uintptr {
-	const oddConstant = 0x9e3779b97f4a7c15
-	return uintptr(fold(fold(a^hashKeys[0], b^state)^hashKeys[2], oddConstant^uint64(size)<<1))
-}
-
-func load32(p unsafe.Pointer) uint64 {
-	b := (*[4]byte)(p)
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24
-}
-
-func load64(p unsafe.Pointer) uint64 { return load32(p) | load32(unsafe.Add(p, 4))<<32 }
-
-func memhash(p unsafe.Pointer, seed, size uintptr) uintptr {
-	state := uint64(seed) ^ hashKeys[1]
-	end := unsafe.Add(p, size)
-	var a, b uint64
-	switch {
-	case size > 16:
-		second := state
-		for left := size; left > 32; left -= 32 {
-			state = fold(load64(p)^hashKeys[2], load64(unsafe.Add(p, 8))^state)
-			second = fold(load64(unsafe.Add(p, 16))^hashKeys[3], load64(unsafe.Add(p, 24))^second)
-			p = unsafe.Add(p, 32)
-		}
-		state = fold(load64(unsafe.Add(end, -int(min(size, 32))))^hashKeys[3],
-			load64(unsafe.Add(end, 8-int(min(size, 32))))^state) + second
-		a, b = load64(unsafe.Add(end, -16)), load64(unsafe.Add(end, -8))
-	case size >= 8:
-		a, b = load64(p), load64(unsafe.Add(end, -8))
-	case size >= 4:
-		a, b = load32(p), load32(unsafe.Add(end, -4))
-	case size > 0:
-		a = uint64(*(*byte)(p)) | uint64(*(*byte)(unsafe.Add(p, size/2)))<<8 | uint64(*(*byte)(unsafe.Add(end, -1)))<<16
-	}
-	return finishHash(a, b, state, size)
-}
-
-func hashWord(word uint64, seed uintptr) uintptr {
-	return finishHash(word, word, uint64(seed)^hashKeys[1], 8)
-}
-
-func memhash32(p unsafe.Pointer, seed uintptr) uintptr { return hashWord(load32(p), seed) }
-func memhash64(p unsafe.Pointer, seed uintptr) uintptr { return hashWord(load64(p), seed) }
+func memhash64(p unsafe.Pointer, seed uintptr) uintptr { return hashing.Word(*(*uint64)(p), seed) }
 
 func strhash(p unsafe.Pointer, seed uintptr) uintptr {
 	s := *(*string)(p)
@@ -74,11 +22,11 @@ func strhash(p unsafe.Pointer, seed uintptr) uintptr {
 func hashFloat(value float64, seed uintptr) uintptr {
 	switch {
 	case value == 0:
-		return hashWord(0, seed)
+		return hashing.Word(0, seed)
 	case value != value:
-		return hashWord(rand(), seed)
+		return hashing.Word(rand(), seed)
 	}
-	return hashWord(*(*uint64)(unsafe.Pointer(&value)), seed)
+	return hashing.Word(*(*uint64)(unsafe.Pointer(&value)), seed)
 }
 
 func f32hash(p unsafe.Pointer, seed uintptr) uintptr { return hashFloat(float64(*(*float32)(p)), seed) }

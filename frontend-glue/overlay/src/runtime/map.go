@@ -14,7 +14,7 @@ func makemap(t *abi.MapType, hint int, onStack *maps.Map) *maps.Map {
 	return maps.NewMap(t, uintptr(max(hint, 0)), onStack, maxAlloc)
 }
 
-func mapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) { m.Delete(t, key) }
+func mapdelete(t *abi.MapType, m *maps.Map, key unsafe.Pointer) { m.DeleteByKind(t, key) }
 
 func mapclear(t *abi.MapType, m *maps.Map) { m.Clear(t) }
 

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"internal/cpu"
+	"internal/runtime/hashing"
 	"unsafe"
 )
 
@@ -31,7 +32,7 @@ func main(argv **byte) {
 	for i := range staticuint64s {
 		staticuint64s[i] = uint64(i)
 	}
-	initHashing()
+	hashing.Init(rand)
 	initItabs()
 	initMaps()
 	initEnvironment(argv)
