@@ -104,3 +104,21 @@ func gortBuildMask(t *abi.Type) {
 	}
 	gortMaskLock.Unlock()
 }
+
+//gort:c gort_object_size
+func gortObjectSize(address unsafe.Pointer) uintptr
+
+// gortPointerWords has a byte for each word of the heap object at pointer, set where the layout that it was allocated
+// with has a pointer. The package's tests compare those layouts with what they expect.
+//
+//go:linkname gortPointerWords reflect.gcbits
+func gortPointerWords(pointer abi.EmptyInterface) []byte {
+	t := gortLayout(pointer.Type.Elem())
+	words := make([]byte, gortObjectSize(pointer.Data)/8)
+	for i := 0; i < len(words) && t.Pointers(); i++ {
+		if word := uintptr(i) % (t.Size_ / 8); word < t.PtrBytes/8 {
+			words[i] = t.GcSlice(word/8, word/8+1)[0] >> (word % 8) & 1
+		}
+	}
+	return words
+}

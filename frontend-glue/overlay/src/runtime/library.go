@@ -1,6 +1,6 @@
 package runtime
 
-import _ "unsafe"
+import "unsafe"
 
 // Hooks of the library that are too small for files of their own in each package.
 
@@ -76,3 +76,27 @@ func enableDIT() bool { return false }
 
 //go:linkname disableDIT crypto/subtle.setDITDisabled
 func disableDIT() {}
+
+var haveHighResSleep = true
+
+//gort:c gort_memmove
+func moveBytes(to, from unsafe.Pointer, size uintptr)
+
+func memmove(to, from unsafe.Pointer, size uintptr) { moveBytes(to, from, size) }
+
+//go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
+func uniqueAwaitCleanups(timeout int64) bool { return awaitCleanups(timeout) }
+
+// awaitCleanups reports whether the cleanups that are due have all run before the timeout.
+//
+//go:linkname awaitCleanups sync_test.runtime_blockUntilEmptyCleanupQueue
+func awaitCleanups(timeout int64) bool {
+	const interval = 100_000
+	var stats collectorStats
+	for start := nanotime(); nanotime()-start < timeout; sleep(interval) {
+		if stats.read(); stats.cleanupsRun == stats.cleanupsQueued {
+			return true
+		}
+	}
+	return false
+}
