@@ -11,8 +11,9 @@ bool isPointerToInterface(const Type* type) {
   return pointer && isInterface(pointer->elem);
 }
 
-// A method may seem to be missing because of an error in the type's declaration.
-bool mayHideMethods(const Type* type) {
+// A method may seem to be missing because of an error in its declaration, or in the type's.
+bool mayHideMethod(const Type* type, const InterfaceMethod& wanted) {
+  if (const Member* method = findMethod(type, wanted.id)) return method->type->hasErrors() || wanted.type->hasErrors();
   const auto* pointer = dyn_cast<PointerType>(type);
   const auto* record = underlyingAs<StructType>(pointer ? pointer->elem : type);
   return record &&
@@ -27,8 +28,10 @@ bool Checker::isAssignable(const Type* from, const Type* to) {
   const Type* source = underlying(from);
   const Type* target = underlying(to);
   if (source == invalidType() || target == invalidType()) return true;
-  if (const auto* interface = dyn_cast<InterfaceType>(target))
-    return implements(from, interface) || mayHideMethods(from);
+  if (const auto* interface = dyn_cast<InterfaceType>(target)) {
+    const InterfaceMethod* missing = missingMethod(from, interface);
+    return !missing || mayHideMethod(from, *missing);
+  }
   if (hasName(from) && hasName(to)) return false;
   if (source == target) return true;
   const auto* sourceChan = dyn_cast<ChanType>(source);

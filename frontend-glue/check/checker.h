@@ -94,7 +94,7 @@ class Checker {
   void resolveFunc(Func* func);
   const Type* receiverType(Func* func);
   const Type* genericReceiver(Func* func, ast::IndexExpr* index);
-  void checkReceiverBase(const ast::Expr* expr, const Type* base);
+  void checkReceiverBase(const Func* method, const ast::Expr* expr, const Type* base);
   const FuncType* signature(ast::FuncType* node);
   void declareVariables(ast::List<ast::Field> fields, TypeList types, Var::Role role);
   void functionBody(ast::FuncType* node, const FuncType* type, ast::BlockStmt* body);

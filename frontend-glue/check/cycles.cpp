@@ -39,17 +39,21 @@ class Contents {
   void explore() {
     const Type* definition = origin_->underlying();
     if (state_ != State::New) return;
+    // The type as it is written gives a cycle all its names.
+    if (origin_->object->spec && definition != invalidType()) definition = origin_->object->spec->typeExpr->type;
     state_ = State::Exploring;
     Resolution resolution(origin_->object);
     llvm::SmallPtrSet<const Type*, 8> seen;
     hold(definition, seen);
-    if (state_ == State::Exploring) state_ = State::Finite;
+    if (state_ == State::Exploring) state_ = holdsInfinite_ ? State::Infinite : State::Finite;
   }
 
   void hold(const Type* type, llvm::SmallPtrSetImpl<const Type*>& seen) {
     if (!llvm::isa<ArrayType, StructType, NamedType, TypeParam>(type) || !seen.insert(type).second) return;
     if (const auto* named = llvm::dyn_cast<NamedType>(type)) {
-      for (unsigned param : of(named->origin).heldParams_.set_bits()) hold(named->typeArgs[param], seen);
+      const Contents& inner = of(named->origin);
+      holdsInfinite_ |= !inner.isFinite();
+      for (unsigned param : inner.heldParams_.set_bits()) hold(named->typeArgs[param], seen);
     } else if (const auto* param = llvm::find(origin_->typeArgs, type); param != origin_->typeArgs.end()) {
       heldParams_.set(param - origin_->typeArgs.begin());
     } else {
@@ -60,6 +64,7 @@ class Contents {
   const NamedType* origin_;
   llvm::SmallBitVector heldParams_;
   State state_ = State::New;
+  bool holdsInfinite_ = false;
 };
 
 }  // namespace
@@ -70,13 +75,21 @@ Resolution::~Resolution() { resolving.pop_back(); }
 void Resolution::reportCycleTo(const Object* object) {
   size_t length = std::find(resolving.rbegin(), resolving.rend(), object) - resolving.rbegin() + 1;
   llvm::ArrayRef<const Object*> cycle = llvm::ArrayRef(resolving).take_back(length);
-  reportCycle(cycle, llvm::all_of(cycle, llvm::IsaPred<Const, Var>));
+  // Cycles that overlap are one mistake.
+  static auto* reported = new llvm::SmallPtrSet<const Object*, 4>;
+  bool isNew = llvm::none_of(cycle, [](const Object* each) { return reported->contains(each); });
+  reported->insert_range(cycle);
+  if (isNew) reportCycle(cycle, llvm::all_of(cycle, llvm::IsaPred<Const, Var>));
 }
 
 void reportCycle(llvm::ArrayRef<const Object*> cycle, bool amongValues) {
+  // The earliest declaration takes the blame; an alias or a function only if there is nothing else.
+  auto rank = [](const Object* object) {
+    const auto* type = llvm::dyn_cast<TypeName>(object);
+    return std::pair(type ? type->isAlias() : llvm::isa<Func>(object), object->pos);
+  };
   size_t start =
-      llvm::min_element(cycle, [](const Object* a, const Object* b) { return a->pos < b->pos; }) - cycle.begin();
-  if (amongValues && llvm::isa<Func>(cycle[start])) start = 0;
+      llvm::min_element(cycle, [&](const Object* a, const Object* b) { return rank(a) < rank(b); }) - cycle.begin();
   const Object* first = cycle[start];
   Reporter& report = first->package->state->report;
   const char* problem = amongValues                  ? "initialization cycle"

@@ -42,7 +42,13 @@ const Type* Object::resolve() const {
 
 const Type* NamedType::resolveUnderlying() const {
   if (origin != this) {
-    const Type* generic = origin->underlying();
+    // A few lines can ask for exponentially many instances.
+    constexpr size_t kMaxInstances = 500'000;
+    static size_t instances = 0;
+    if (++instances == kMaxInstances + 1)
+      object->package->state->report.error(object, "too many instances of generic types (the limit is {0})",
+                                           {kMaxInstances});
+    const Type* generic = instances > kMaxInstances ? invalidType() : origin->underlying();
     return resolvedUnderlying = Substitution(origin->typeArgs, typeArgs)(generic);
   }
   if (object->state == Object::State::Resolving) {

@@ -15,7 +15,7 @@ Operand Checker::anyExpr(ast::Expr* expr, const Type* elidedType) {
 
 Operand Checker::dispatch(ast::Expr* expr, const Type* elidedType) {
   switch (expr->kind) {
-    case ast::Kind::BadExpr: return {};
+    case ast::Kind::BadExpr: ++report_.errorCount; return {};
     case ast::Kind::Ident: return identifier(cast<ast::Ident>(expr));
     case ast::Kind::BasicLit: return basicLit(cast<ast::BasicLit>(expr));
     case ast::Kind::CompositeLit: return compositeLit(cast<ast::CompositeLit>(expr), elidedType);
@@ -73,6 +73,7 @@ Operands Checker::values(Exprs exprs, bool keepGeneric) {
 
 void Checker::requireInstantiated(Operand& x, const Type* target) {
   if (!x.generic) return;
+  if (target && isInvalid(target)) return x.invalidate();
   if (target && !underlyingAs<FuncType>(target)) target = nullptr;
   if (isa<Func>(x.generic) && (target || !x.typeArgs.empty())) return inferFuncValue(x, target);
   error(x, "cannot use generic {0} {1} without instantiation", {isa<Func>(x.generic) ? "function" : "type", x.expr});
@@ -118,7 +119,7 @@ Operand Checker::identifier(ast::Ident* ident) {
 
 Operand Checker::denote(ast::Ident* ident, Object* object) {
   ident->object = object;
-  object->used = true;
+  object->used |= !isa<PkgName>(object);
   Operand x = valueOf(object->type());
   switch (object->kind()) {
     case Object::Kind::PkgName: return fail(ident, "use of package {0} without selector", {ident});
@@ -191,7 +192,7 @@ Operand Checker::typeAssertion(ast::TypeAssertExpr* node) {
 }
 
 void Checker::checkAssertable(const Operand& x, const Type* type, const ast::Expr* place, const char* what) {
-  if (!isInterface(type) && !isAssignable(type, x.type))
+  if (!isInterface(type) && !isa<TypeParam>(type) && !isAssignable(type, x.type))
     error(place, "impossible {0}: {1}{2}", {what, place, whyNotAssignable(type, x.type), type});
 }
 

@@ -34,7 +34,7 @@ const Type* Checker::receiverType(Func* func) {
   }
   record({.mode = Mode::Type, .expr = written, .type = type});
   const auto* pointer = dyn_cast<PointerType>(type);
-  later([=](Checker& checker) { checker.checkReceiverBase(base, pointer ? pointer->elem : type); });
+  later([=](Checker& checker) { checker.checkReceiverBase(func, base, pointer ? pointer->elem : type); });
   return type;
 }
 
@@ -62,14 +62,14 @@ const Type* Checker::genericReceiver(Func* func, ast::IndexExpr* index) {
   return base.type;
 }
 
-void Checker::checkReceiverBase(const ast::Expr* expr, const Type* base) {
+void Checker::checkReceiverBase(const Func* method, const ast::Expr* expr, const Type* base) {
   const auto* named = dyn_cast<NamedType>(base);
   if (!named && !isa<BasicType>(base))
     error(expr, "invalid receiver type {0}", {base});
   else if (!named || named->object->package != package_)
     error(expr, "cannot define new methods on non-local type {0}", {base});
-  else if (named->origin != named)
-    error(expr, "cannot define new methods on instantiated type {0}", {base});
+  else if (named->origin != named || (!method->isAttached && !method->name.isBlank()))
+    error(expr, "cannot define new methods on instantiated type {0}", {expr});
   else if (isa<PointerType, InterfaceType>(named->underlying()) || isUnsafePointer(named))
     error(expr, "invalid receiver type {0} (pointer or interface type)", {base});
 }

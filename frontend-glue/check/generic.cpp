@@ -120,12 +120,12 @@ bool Checker::satisfies(const Type* type, const Type* bound, std::string& cause)
   if (!constraint || constraint->isEmpty() || isInvalid(type)) return true;
   const auto* param = dyn_cast<TypeParam>(type);
   const InterfaceType* own = param ? param->constraint() : underlyingAs<InterfaceType>(type);
-  if (own && own->hasTerms && own->terms.empty()) return true;
+  if (own && hasNoTypes(own)) return true;
   auto refuse = [&](const char* format, Parts parts = {}) {
     cause = " (" + report_.format(format, parts) + ")";
     return false;
   };
-  if (constraint->hasTerms && constraint->terms.empty()) return refuse("empty type set");
+  if (hasNoTypes(constraint)) return refuse("empty type set");
   if (const InterfaceMethod* missing = missingMethod(type, constraint))
     return refuse("{0}", {whyMissing(type, *missing)});
   if (constraint->comparable && !isComparable(type)) return false;

@@ -169,7 +169,7 @@ bool Checker::inferCall(ast::CallExpr* call, Operand& callee, llvm::MutableArray
   }
   for (Operand& arg : args) {
     if (!arg.generic) continue;
-    requireVersion(arg, 21, "implicitly instantiated function as argument");
+    if (arg.typeArgs.empty()) requireVersion(arg, 21, "implicitly instantiated function as argument");
     inference.addFunction(arg);
   }
   const auto* type = coreAs<FuncType>(callee.type);

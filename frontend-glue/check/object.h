@@ -99,8 +99,8 @@ class TypeName : public ObjectOfKind<Object::Kind::TypeName> {
   // Inside a generic function: how many of NamedType::typeArgs belong to that function.
   uint32_t outerTypeParams = 0;
   // For a type parameter.
-  ast::Expr* constraintExpr = nullptr;
-  TypeName* owner = nullptr;  // the generic type that declares it, if it is not a function
+
+  TypeName* owner = nullptr;  // the package-level type that declares it, until its constraint is resolved
 };
 
 // A declared function or method. Instances have no objects: substitute type arguments for typeParams().
@@ -128,6 +128,7 @@ class Func : public ObjectOfKind<Object::Kind::Func> {
   uint32_t varCount = 0;  // above every Var::id in the function, once its body is checked
 
   bool hasPointerReceiver = false;
+  bool isAttached = false;  // is among the methods of a TypeName
   bool bodyChecked = false;
   TypeList resolvedTypeParams;
   const Type* resolvedReceiver = nullptr;

@@ -158,10 +158,16 @@ Operand Checker::shift(Operand x, Token op, Operand count, ast::Expr* whole, Pos
   const Constant* shifted = x.isConstant() ? toInt(x.value) : nullptr;
   if (!allUnderlying(x.type, isInteger) && !(isUntyped(x.type) && shifted))
     return fail(x, "invalid operation: shifted operand {0} must be integer", {x});
-  if (count.isConstant() && toInt(count.value) && toInt(count.value)->sign() < 0)
-    return fail(count, "invalid operation: negative shift count {0}", {count});
+  const Constant* distance = count.isConstant() ? toInt(count.value) : nullptr;
+  if (distance && distance->sign() < 0) return fail(count, "invalid operation: negative shift count {0}", {count});
   requireUntypedFit(count, basic(BasicKind::Uint));
   if (!count.isValid()) return {};
+  // gc takes a whole number of any type.
+  if (distance && !isInteger(count.type)) {
+    count = {.mode = Mode::Constant, .expr = count.expr, .type = basic(BasicKind::UntypedInt), .value = distance};
+    record(count);
+    return shift(x, op, count, whole, opPos);
+  }
   if (!allUnderlying(count.type, isInteger))
     return fail(count, "invalid operation: shift count {0} must be integer", {count});
   if (!count.isConstant() && !allUnderlying(count.type, isUnsigned))

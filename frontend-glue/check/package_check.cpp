@@ -2,6 +2,7 @@
 #include "check/checker.h"
 #include "check/cycles.h"
 #include "check/layout.h"
+#include "diag/diagnostics.h"
 #include "lex/literal.h"
 #include "parse/parse.h"
 
@@ -45,6 +46,33 @@ void checkDeclaration(Object* object, Reporter& report) {
     if (uint64_t size = sizeOf(type); size > kMaxSymbolSize && size < kMaxTypeSize && !var->name.isBlank())
       report.limitError(var, "{0}: symbol too large ({1} bytes > {2} bytes)", {var->name, size, kMaxSymbolSize});
   }
+}
+
+void checkDirectives(const Func* func, PackageState& state) {
+  if (state.options.isStandard) return;
+  for (const ast::Directive& directive : func->decl->directives) {
+    llvm::StringRef name = directive.name;
+    if (name == "go:systemstack" || name.ends_with("writebarrier") || name.ends_with("writebarrierrec"))
+      state.report.error(directive.pos, "//{0} only allowed in runtime", {name});
+    else if (name == "go:uintptrkeepalive")
+      state.report.error(directive.pos, "//{0} only allowed in the standard library", {name});
+    else if (name.starts_with("go:cgo_") && name != "go:cgo_import_dynamic" && name != "go:cgo_unsafe_args")
+      state.report.error(directive.pos, "//{0} only allowed in cgo-generated code", {name});
+  }
+}
+
+// Arguments and results always lie on a goroutine's stack.
+void checkFrameSize(const Func* func, Reporter& report) {
+  constexpr uint64_t kMaxFrameSize = 1 << 30;
+  if (func->isGeneric()) return;
+  uint64_t size = func->isMethod() ? sizeOf(func->receiverType()) : 0;
+  bool typesFit = size < kMaxTypeSize;
+  forEachPart(func->type(), [&](const Type* part) {
+    size += sizeOf(part);
+    typesFit &= sizeOf(part) < kMaxTypeSize;
+  });
+  if (size >= kMaxFrameSize && typesFit)
+    report.limitError(func, "stack frame too large (>1GB): {0} MB args", {size >> 20});
 }
 
 void checkMissingBody(const Func* func, PackageState& state) {
@@ -144,15 +172,18 @@ bool Package::checkAll() {
   bool parsedAll = true;
   for (Object* object : objects) {
     auto* func = dyn_cast<Func>(object);
-    if (func && !func->decl->hasBody()) checkMissingBody(func, *state);
-    if (func) parsedAll &= parseAndCheckBody(*func);
+    if (!func) continue;
+    checkDirectives(func, *state);
+    if (!func->decl->hasBody()) checkMissingBody(func, *state);
+    if (func->decl->hasBody() && !func->name.isBlank()) checkFrameSize(func, report);
+    parsedAll &= parseAndCheckBody(*func);
   }
   orderInitializers(*this);
   if (parsedAll && !state->options.allowUnusedImports)
     for (const FileScope* scope : state->fileScopes) checkImportsAreUsed(*scope, report);
   if (report.errorCount == 0) checkInstantiationCycles(*this);
   report.flushLimitErrors();
-  if (report.errorCount == 0 && name == "main" && !lookup(name))
+  if (!report.diags.hasErrors() && name == "main" && !lookup(name))
     report.error(files[0]->packageName, "function main is undeclared in the main package");
   return report.errorCount == 0;
 }

@@ -122,7 +122,8 @@ class Collector {
       const auto* ident = dyn_cast<ast::Ident>(expr);
       auto* base = ident ? dyn_cast_or_null<TypeName>(package_->lookup(ident->name)) : nullptr;
       if (!base || llvm::is_contained(aliases, base)) return;
-      if (!base->isAlias()) return base->methods.push_back(method);
+      method->isAttached = !base->isAlias();
+      if (method->isAttached) return base->methods.push_back(method);
       aliases.push_back(base);
       expr = base->spec->typeExpr;
     }

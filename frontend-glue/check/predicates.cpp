@@ -6,6 +6,7 @@
 
 #include "check/cycles.h"
 #include "check/type_set.h"
+#include "check/universe.h"
 
 namespace gort::check {
 namespace {
@@ -27,7 +28,8 @@ const Type* findIncomparable(const Type* type, bool strictly, llvm::SmallPtrSetI
     case Type::Kind::Interface: return strictly && !cast<InterfaceType>(type)->comparable ? type : nullptr;
     case Type::Kind::TypeParam: {
       const auto* param = cast<TypeParam>(type);
-      if (param->bound()->hasErrors() || param->constraint()->comparable) return nullptr;
+      const InterfaceType* constraint = param->constraint();
+      if (isInvalid(param->bound()) || (constraint->comparable && !hasNoTypes(constraint))) return nullptr;
       return allTypes(type, [&](const Type* term) { return !findIncomparable(term, true, seen); }) ? nullptr : type;
     }
     default: return type;

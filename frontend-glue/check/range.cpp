@@ -65,6 +65,8 @@ void Checker::rangeStmt(ast::RangeStmt* stmt) {
     }
   }
   if (types) assign(x, nullptr, "range clause");
+  if (!vars.empty() && llvm::all_of(vars, [](const Var* var) { return var->name.isBlank(); }))
+    error(stmt->key, "no new variables on left side of :=");
   for (Var* var : vars) declare(var);
   statement(stmt->body);
 }

@@ -103,7 +103,7 @@ void Reporter::limitError(Place place, const char* format, Parts parts) {
 }
 
 void Reporter::flushLimitErrors() {
-  if (errorCount == 0)
+  if (!diags.hasErrors())
     for (const auto& [pos, message] : limitErrors_) error(pos, "{0}", {message});
   limitErrors_.clear();
 }

@@ -14,6 +14,8 @@ using TermList = llvm::SmallVector<Term, 4>;
 bool covers(Term outer, Term inner);
 bool covers(llvm::ArrayRef<Term> outer, Term inner);
 
+inline bool hasNoTypes(const InterfaceType* interface) { return interface->hasTerms && interface->terms.empty(); }
+
 // Keeps the terms of `terms` disjoint.
 void addToUnion(TermList& terms, Term term);
 TermList intersect(llvm::ArrayRef<Term> a, llvm::ArrayRef<Term> b);
