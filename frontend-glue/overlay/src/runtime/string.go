@@ -21,14 +21,15 @@ func stringRoom(buffer byteBuffer, size int) unsafe.Pointer {
 
 func copyString(to unsafe.Pointer, s string) { copy(unsafe.Slice((*byte)(to), len(s)), s) }
 
-// canBeResult reports whether an operand of a concatenation may stand for the whole. One that lies in a buffer on the
-// stack may not, if the result escapes.
+// canBeResult reports whether an operand of a concatenation may stand for the whole. One that could lie on the stack
+// may not, if the result escapes.
 func canBeResult(buffer byteBuffer, s string) bool {
-	return buffer != nil || len(s) > len(buffer) || s == ""
+	const maxStackSize = 1 << 30
+	return buffer != nil || uintptr(unsafe.Pointer(unsafe.StringData(s)))-frameAddress() > maxStackSize
 }
 
 func concatstring2(buffer byteBuffer, a, b string) string {
-	if b == "" && canBeResult(buffer, a) {
+	if b == "" && (a == "" || canBeResult(buffer, a)) {
 		return a
 	}
 	if a == "" && canBeResult(buffer, b) {

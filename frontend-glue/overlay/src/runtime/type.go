@@ -95,5 +95,5 @@ func namePackage(name, ownerPackage abi.Name) string {
 		width, length = name.ReadVarint(at)
 		at += width + length
 	}
-	return nameAt(abi.NameOff(load32(unsafe.Pointer(name.Data(at))))).Name()
+	return nameAt(*(*abi.NameOff)(unsafe.Pointer(name.Data(at)))).Name()
 }
