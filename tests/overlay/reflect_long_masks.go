@@ -1,4 +1,4 @@
-// The collector sees the pointers of a type so large that reflect leaves its mask to the runtime.
+// The collector sees the pointers of a type so large that reflect or the compiler leaves its mask to the runtime.
 // RUN: %gort run %s 2>&1 | FileCheck %s
 package main
 
@@ -14,7 +14,12 @@ var garbage *int
 func main() {
 	array := reflect.ArrayOf(length, reflect.TypeFor[*int]())
 	record := reflect.StructOf([]reflect.StructField{{Name: "N", Type: reflect.TypeFor[int]()}, {Name: "A", Type: array}})
-	pointers := reflect.New(record).Elem().Field(1)
+	// CHECK-COUNT-2: intact 40000
+	fillAndCollect(reflect.New(record).Elem().Field(1))
+	fillAndCollect(reflect.New(reflect.TypeFor[[length + 1]*int]()).Elem())
+}
+
+func fillAndCollect(pointers reflect.Value) {
 	for i := range length {
 		pointers.Index(i).Set(reflect.ValueOf(&i))
 	}
@@ -28,6 +33,5 @@ func main() {
 			intact++
 		}
 	}
-	// CHECK: intact 40000
 	println("intact", intact)
 }

@@ -31,11 +31,7 @@ func gortIfFound(elem unsafe.Pointer, found bool) unsafe.Pointer {
 }
 
 //go:linkname gortMakemap reflect.makemap
-func gortMakemap(t *abi.MapType, hint int) *maps.Map {
-	gortLayout(t.Key)
-	gortLayout(t.Elem)
-	return gortMapMake(t, hint, nil)
-}
+func gortMakemap(t *abi.MapType, hint int) *maps.Map { return gortMapMake(t, hint, nil) }
 
 //go:linkname gortMapaccess reflect.mapaccess
 func gortMapaccess(t *abi.MapType, m *maps.Map, key unsafe.Pointer) unsafe.Pointer {
@@ -49,12 +45,12 @@ func gortMapaccessString(t *abi.MapType, m *maps.Map, key string) unsafe.Pointer
 
 //go:linkname gortMapassign reflect.mapassign0
 func gortMapassign(t *abi.MapType, m *maps.Map, key, elem unsafe.Pointer) {
-	gortTypedMove(t.Elem, gortMapSlot(t, m, key), elem)
+	gortTypedmemmove(t.Elem, gortMapSlot(t, m, key), elem)
 }
 
 //go:linkname gortMapassignString reflect.mapassign_faststr0
 func gortMapassignString(t *abi.MapType, m *maps.Map, key string, elem unsafe.Pointer) {
-	gortTypedMove(t.Elem, gortMapSlotString(t, m, key), elem)
+	gortTypedmemmove(t.Elem, gortMapSlotString(t, m, key), elem)
 }
 
 //go:linkname gortMapdelete reflect.mapdelete

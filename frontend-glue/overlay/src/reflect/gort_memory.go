@@ -40,7 +40,7 @@ func gortPanicPlain(text string)
 func gortPanicUnsafeSlice(isString, pointerIsNil bool)
 
 //go:linkname gortNew reflect.unsafe_New
-func gortNew(t *abi.Type) unsafe.Pointer { return gortNewObject(gortLayout(t)) }
+func gortNew(t *abi.Type) unsafe.Pointer { return gortNewObject(abi.Layout(t)) }
 
 //go:linkname gortNewarray reflect.unsafe_NewArray
 func gortNewarray(t *abi.Type, count int) unsafe.Pointer {
@@ -48,21 +48,21 @@ func gortNewarray(t *abi.Type, count int) unsafe.Pointer {
 	if size, overflow := math.MulUintptr(t.Size_, uintptr(count)); overflow || size > maxAlloc || count < 0 {
 		gortPanicPlain("runtime: allocation size out of range")
 	}
-	return gortNewArray(gortLayout(t), count)
+	return gortNewArray(abi.Layout(t), count)
 }
 
 //go:linkname gortMemmove reflect.memmove
 func gortMemmove(to, from unsafe.Pointer, size uintptr) { gortMove(to, from, size) }
 
 //go:linkname gortTypedmemmove reflect.typedmemmove
-func gortTypedmemmove(t *abi.Type, to, from unsafe.Pointer) { gortTypedMove(gortLayout(t), to, from) }
+func gortTypedmemmove(t *abi.Type, to, from unsafe.Pointer) { gortTypedMove(abi.Layout(t), to, from) }
 
 //go:linkname gortTypedmemclr reflect.typedmemclr
-func gortTypedmemclr(t *abi.Type, to unsafe.Pointer) { gortTypedClear(gortLayout(t), to, 1) }
+func gortTypedmemclr(t *abi.Type, to unsafe.Pointer) { gortTypedClear(abi.Layout(t), to, 1) }
 
 //go:linkname gortTypedarrayclear reflect.typedarrayclear
 func gortTypedarrayclear(t *abi.Type, to unsafe.Pointer, count int) {
-	gortTypedClear(gortLayout(t), to, count)
+	gortTypedClear(abi.Layout(t), to, count)
 }
 
 //go:linkname gortTypedmemclrpartial reflect.typedmemclrpartial
@@ -73,7 +73,7 @@ func gortTypedmemclrpartial(_ *abi.Type, to unsafe.Pointer, _, size uintptr) {
 //go:linkname gortTypedslicecopy reflect.typedslicecopy
 func gortTypedslicecopy(t *abi.Type, to, from unsafeheader.Slice) int {
 	count := min(to.Len, from.Len)
-	gortTypedCopy(gortLayout(t), to.Data, from.Data, count)
+	gortTypedCopy(abi.Layout(t), to.Data, from.Data, count)
 	return count
 }
 
@@ -82,7 +82,7 @@ func gortTypedslicecopy(t *abi.Type, to, from unsafeheader.Slice) int {
 //go:linkname gortGrowslice reflect.growslice
 func gortGrowslice(t *abi.Type, old unsafeheader.Slice, extra int) unsafeheader.Slice {
 	needed := old.Len + extra
-	data, capacity := gortGrow(old.Data, old.Cap, old.Cap, needed, gortLayout(t))
+	data, capacity := gortGrow(old.Data, old.Cap, old.Cap, needed, abi.Layout(t))
 	if !t.Pointers() {
 		gortTypedClear(t, unsafe.Add(data, uintptr(old.Cap)*t.Size_), needed-old.Cap)
 	}

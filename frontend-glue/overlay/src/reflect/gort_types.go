@@ -5,7 +5,6 @@ import (
 	"internal/bytealg"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -72,39 +71,6 @@ func gortSortTypeLinks() {
 	gortLinks.bases[0], gortLinks.offsets[0] = base, slices.Compact(offsets)
 }
 
-// gortLayout returns t with its pointer mask in place. StructOf and ArrayOf leave very long masks for later, and the
-// collector knows nothing of that.
-func gortLayout(t *abi.Type) *abi.Type {
-	if t.TFlag&abi.TFlagGCMaskOnDemand != 0 {
-		gortBuildMask(t)
-	}
-	return t
-}
-
-var gortMaskLock sync.Mutex
-
-//go:noinline
-func gortBuildMask(t *abi.Type) {
-	const wordsPerMaskWord = 64
-	mask := make([]byte, (t.PtrBytes/8+wordsPerMaskWord-1)/wordsPerMaskWord*8)
-	if array := t.ArrayType(); array != nil {
-		emitGCMask(mask, 0, gortLayout(array.Elem), array.Len)
-	} else {
-		for _, field := range t.StructType().Fields {
-			if field.Typ.Pointers() {
-				emitGCMask(mask, field.Offset/8, gortLayout(field.Typ), 1)
-			}
-		}
-	}
-	gortMaskLock.Lock()
-	if t.TFlag&abi.TFlagGCMaskOnDemand != 0 {
-		// Atomic, so that whoever sees the flag clear also sees the mask.
-		atomic.StorePointer((*unsafe.Pointer)(unsafe.Pointer(&t.GCData)), unsafe.Pointer(&mask[0]))
-		t.TFlag &^= abi.TFlagGCMaskOnDemand
-	}
-	gortMaskLock.Unlock()
-}
-
 //gort:c gort_object_size
 func gortObjectSize(address unsafe.Pointer) uintptr
 
@@ -113,7 +79,7 @@ func gortObjectSize(address unsafe.Pointer) uintptr
 //
 //go:linkname gortPointerWords reflect.gcbits
 func gortPointerWords(pointer abi.EmptyInterface) []byte {
-	t := gortLayout(pointer.Type.Elem())
+	t := abi.Layout(pointer.Type.Elem())
 	words := make([]byte, gortObjectSize(pointer.Data)/8)
 	for i := 0; i < len(words) && t.Pointers(); i++ {
 		if word := uintptr(i) % (t.Size_ / 8); word < t.PtrBytes/8 {

@@ -33,10 +33,10 @@ func gortChanlen(ch unsafe.Pointer) int { return gortChanLen(ch) }
 func gortMaplen(m unsafe.Pointer) int { return len(*(*map[int]int)(unsafe.Pointer(&m))) }
 
 //go:linkname gortNew internal/reflectlite.unsafe_New
-func gortNew(t *abi.Type) unsafe.Pointer { return gortNewObject(t) }
+func gortNew(t *abi.Type) unsafe.Pointer { return gortNewObject(abi.Layout(t)) }
 
 //go:linkname gortTypedmemmove internal/reflectlite.typedmemmove
-func gortTypedmemmove(t *abi.Type, to, from unsafe.Pointer) { gortTypedMove(t, to, from) }
+func gortTypedmemmove(t *abi.Type, to, from unsafe.Pointer) { gortTypedMove(abi.Layout(t), to, from) }
 
 //go:linkname gortIfaceE2I internal/reflectlite.ifaceE2I
 func gortIfaceE2I(inter *abi.Type, from abi.EmptyInterface, to *abi.NonEmptyInterface) {

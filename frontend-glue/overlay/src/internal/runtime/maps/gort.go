@@ -27,16 +27,16 @@ func gortRuntimeFatal(text string)
 func gortRuntimeRand() uint64
 
 //go:linkname gortNewobject internal/runtime/maps.newobject
-func gortNewobject(t *abi.Type) unsafe.Pointer { return gortNewObject(t) }
+func gortNewobject(t *abi.Type) unsafe.Pointer { return gortNewObject(abi.Layout(t)) }
 
 //go:linkname gortNewarray internal/runtime/maps.newarray
 func gortNewarray(t *abi.Type, count int) unsafe.Pointer { return gortNewArray(t, count) }
 
 //go:linkname gortTypedmemmove internal/runtime/maps.typedmemmove
-func gortTypedmemmove(t *abi.Type, to, from unsafe.Pointer) { gortTypedMove(t, to, from) }
+func gortTypedmemmove(t *abi.Type, to, from unsafe.Pointer) { gortTypedMove(abi.Layout(t), to, from) }
 
 //go:linkname gortTypedmemclr internal/runtime/maps.typedmemclr
-func gortTypedmemclr(t *abi.Type, to unsafe.Pointer) { gortTypedClear(t, to, 1) }
+func gortTypedmemclr(t *abi.Type, to unsafe.Pointer) { gortTypedClear(abi.Layout(t), to, 1) }
 
 //go:linkname gortFatal internal/runtime/maps.fatal
 func gortFatal(text string) { gortRuntimeFatal(text) }
