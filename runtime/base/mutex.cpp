@@ -32,6 +32,16 @@ void SpinLock::lockContended() {
   } while (locked_.load(std::memory_order_relaxed) || locked_.exchange(true, std::memory_order_acquire));
 }
 
+bool SpinLock::tryLockBriefly() {
+  constexpr int kAttempts = 10;
+  Backoff backoff;
+  for (int attempt = 1; !tryLock(); attempt++) {
+    if (attempt == kAttempts) return false;
+    backoff.wait();
+  }
+  return true;
+}
+
 void Mutex::lockContended() {
   constexpr int kSpins = 100;
   for (int i = 0; i < kSpins; i++) {

@@ -31,6 +31,8 @@ class GORT_LOCK_ANNOTATION(capability("mutex")) SpinLock {
     noteLocked(rank_);
     return true;
   }
+  // Keeps trying for a few microseconds.
+  bool tryLockBriefly();
   void unlock() {
     noteUnlocked(rank_);
     locked_.store(false, std::memory_order_release);

@@ -16,6 +16,8 @@ constexpr size_t kLargestBuffer = (size_t{1} << 48) - sizeof(Hchan);
 
 // A lone send or receive, laid over the wait space.
 struct LoneWait {
+  explicit LoneWait(const Hchan& ch) : wait(&ch) {}
+
   ChanWait wait;
   ChanWaiter waiter;
   char value[G::kWaitSpace - sizeof(ChanWait) - sizeof(ChanWaiter)];
@@ -41,7 +43,7 @@ char* slotAt(const Hchan& ch, size_t index) { return ch.buffer + index * ch.elem
 // The caller's wait space as the first waiter of `queue`; null if it has none that can hold an element.
 GORT_ALWAYS_INLINE LoneWait* enqueueLone(const Hchan& ch, WaitQueue& queue) {
   if (GORT_UNLIKELY(ch.elemSize > sizeof(LoneWait::value) || !onGoroutine())) return nullptr;
-  auto* lone = new (getg()->waitSpaceAs<LoneWait>()) LoneWait;
+  auto* lone = new (getg()->waitSpaceAs<LoneWait>()) LoneWait(ch);
   lone->waiter.wait = &lone->wait;
   lone->waiter.value = lone->value;
   queue.push(&lone->waiter);

@@ -77,6 +77,9 @@ gort_select_result selectgo(const gort_select_case* cases, size_t count, bool bl
 // Select's way of waiting, for a send or receive that a wait space cannot hold or a goroutine is not making.
 gort_status waitAsSelect(gort_select_case only, const char* function, WaitReason reason);
 
+// See chan/awaited.h.
+bool forEachAwaitedChannel(const ChanWait& wait, FunctionRef<void(const void*)> visit);
+
 // Fatal unless the caller is in the bubble of `ch`, which has one.
 void requireBubbleOf(const gort_chan* ch, const char* message);
 

@@ -110,7 +110,8 @@ LockedSelect::LockedSelect(const gort_select_case* cases, size_t count, size_t l
     unused = static_cast<char*>(allocateWaitMemory(restSize));
   }
   if (received_ == nullptr) received_ = unused + restSize - receiveSize;
-  wait_ = new (space) ChanWait;
+  wait_ = new (space) ChanWait(unused);
+  wait_->isSelect = true;
   records_ = reinterpret_cast<Record*>(unused);
   prepareRecords(count, reinterpret_cast<char*>(records_ + live));
 }
@@ -160,7 +161,7 @@ gort_select_result LockedSelect::wait(WaitReason reason, bool thread) {
     };
     gopark(commit, records_, reason);
   }
-  auto* winner = live_ > 1 ? reinterpret_cast<Record*>(wait_->winner.load(std::memory_order_relaxed)) : records_;
+  auto* winner = live_ > 1 ? reinterpret_cast<Record*>(wait_->winner()) : records_;
   leaveQueues(winner);
   return complete(*winner);
 }
@@ -264,6 +265,15 @@ gort_select_result selectgo(const gort_select_case* cases, size_t count, bool bl
   syncPoint();
   WaitReason reason = checkCases(cases, count) ? GORT_WAIT_SYNCTEST_SELECT : GORT_WAIT_SELECT;
   return runSelect(cases, count, block, "gort_select", reason);
+}
+
+bool forEachAwaitedChannel(const ChanWait& wait, FunctionRef<void(const void*)> visit) {
+  if (!wait.isSelect) return visit(wait.awaited()), true;
+  for (const auto* record = static_cast<const Record*>(wait.awaited());; ++record) {
+    if (record->chan->isTimer && static_cast<TimerChan*>(record->chan)->pending()) return false;
+    visit(record->chan);
+    if (record->last) return true;
+  }
 }
 
 gort_status waitAsSelect(gort_select_case only, const char* function, WaitReason reason) {

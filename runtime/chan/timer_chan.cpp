@@ -102,7 +102,7 @@ void TimerChan::ring(void* self, Nanos /*lateness*/) {
 
 bool TimerChan::modtimer(Nanos when, Nanos period) {
   LockGuard guard(lock);
-  bool wasPending = when_.load(std::memory_order_relaxed) != kNever;
+  bool wasPending = pending();
   when_.store(when, std::memory_order_relaxed);
   period_ = period;
   if (alarm_ != nullptr) updateAlarm();
@@ -114,7 +114,7 @@ gort_status TimerChan::receive(void* elem, bool block) {
     WaitReason reason = bubble != 0 ? GORT_WAIT_SYNCTEST_CHAN_RECEIVE : GORT_WAIT_CHAN_RECEIVE;
     return waitAsSelect({this, elem, GORT_SELECT_RECV}, "gort_chan_recv", reason);
   }
-  if (when_.load(std::memory_order_relaxed) == kNever) return GORT_WOULD_BLOCK;
+  if (!pending()) return GORT_WOULD_BLOCK;
   Nanos now = clock();
   if (!ready(now)) return GORT_WOULD_BLOCK;
   lock.lock();

@@ -29,6 +29,8 @@ class TimerChan : public gort_chan {
 
   gort_status receive(void* elem, bool block);
 
+  bool pending() const { return when_.load(std::memory_order_relaxed) != kNever; }
+
   // A hint without the lock. `now` is 0, or the reading of real time that an earlier call left there.
   bool ready(Nanos& now) const;
 

@@ -15,12 +15,27 @@ struct ChanWaiter;
 
 // One blocked send, receive or select. A goroutine's begins its wait space.
 struct ChanWait {
-  // The record whose operation happened. If there are several, the peers race to set it.
-  std::atomic<ChanWaiter*> winner{nullptr};
+  // At first the complement of an address, which the collector does not follow: that of the channel, or of the records
+  // if `isSelect`. If there are several records, the peers race to replace it with the one whose operation happened.
+  std::atomic<intptr_t> outcome;
+  bool isSelect = false;
   bool several = false;
   bool closed = false;  // The winner's channel was closed.
   bool thread = false;  // It sleeps on `note`.
   os::Note note;
+
+  explicit ChanWait(const void* awaited) : outcome(~reinterpret_cast<intptr_t>(awaited)) {}
+
+  const void* awaited() const { return reinterpret_cast<void*>(~outcome.load(std::memory_order_relaxed)); }
+  ChanWaiter* winner() const { return reinterpret_cast<ChanWaiter*>(outcome.load(std::memory_order_relaxed)); }
+
+  // relaxed: the wake-up orders everything that the winner reads.
+  bool decideFor(ChanWaiter* waiter) {
+    if (!several) return true;
+    intptr_t seen = outcome.load(std::memory_order_relaxed);
+    return seen < 0 &&
+           outcome.compare_exchange_strong(seen, reinterpret_cast<intptr_t>(waiter), std::memory_order_relaxed);
+  }
 
   G* goroutine() { return G::ofWaitSpace(this); }
 
@@ -76,11 +91,7 @@ class WaitQueue {
   ChanWaiter* claim() {
     while (ChanWaiter* waiter = first_.load(std::memory_order_relaxed)) {
       remove(waiter);
-      ChanWaiter* none = nullptr;
-      // relaxed: the wake-up orders everything that the winner reads.
-      if (!waiter->wait->several ||
-          waiter->wait->winner.compare_exchange_strong(none, waiter, std::memory_order_relaxed))
-        return waiter;
+      if (waiter->wait->decideFor(waiter)) return waiter;
     }
     return nullptr;
   }

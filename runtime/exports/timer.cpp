@@ -63,6 +63,7 @@ void gort_timer_release(gort_timer* timer) {
 }
 
 gort_timer* gort_timer_make(gort_timer_fn fn, void* arg) {
+  static_assert(sizeof(Timer) == 48, "a size class of the heap");
   constexpr size_t kArgWord = sizeof(Timer) / sizeof(void*) - 1;
   static gort_site site{0, sizeof(Timer), uint64_t{1} << kArgWord};
   return initTimer(gort_alloc_site(&site), fn, arg, false);

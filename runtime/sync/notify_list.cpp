@@ -7,6 +7,7 @@ namespace {
 
 // Lies in its goroutine's wait space.
 struct TicketHolder {
+  const void* list;  // First, as in an AddressWaiter.
   TicketHolder* next;
   TicketHolder* previous;
   uint32_t ticket;
@@ -44,9 +45,11 @@ void notifyListWait(gort_notify_list* opaque, uint32_t ticket) {
   list.lock().lock();
   if (static_cast<int32_t>(ticket - list.notified.load(std::memory_order_relaxed)) < 0) return list.lock().unlock();
   auto* self = gp->waitSpaceAs<TicketHolder>();
+  self->list = &list;
   self->ticket = ticket;
   list.parked.pushBack(self);
   goparkunlock(list.lock(), GORT_WAIT_COND);
+  self->list = nullptr;  // The collector would keep the object alive.
 }
 
 void notifyListNotifyOne(gort_notify_list* opaque) {

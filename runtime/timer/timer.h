@@ -70,7 +70,7 @@ struct Timer : TimerHead {
   gort_timer_fn fn;
   void* arg;
 };
-static_assert(sizeof(Timer) == 48 && std::atomic<TimerWord>::is_always_lock_free);
+static_assert(std::atomic<TimerWord>::is_always_lock_free);
 
 // Unlike kNever, a timer for this time counts as pending.
 inline constexpr Nanos kLatest = kNever - 1;

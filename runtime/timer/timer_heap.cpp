@@ -9,9 +9,6 @@ namespace {
 
 using enum TimerStatus;
 
-// Long enough to outlast a batch of runtimer calls.
-constexpr int kLockAttempts = 10;
-
 std::atomic<TimerHeap*> heapsById[UINT16_MAX + 1];
 
 // Waits out a transient status. acquire: pairs with the release store that ends it.
@@ -124,15 +121,6 @@ bool TimerHeap::deltimer(Timer* timer, const TimerHeap* owned) {
   }
 }
 
-bool TimerHeap::tryLockBriefly() {
-  Backoff backoff;
-  for (int attempt = 1; !lock_.tryLock(); ++attempt) {
-    if (attempt == kLockAttempts) return false;
-    backoff.wait();
-  }
-  return true;
-}
-
 TimerHeap::Change TimerHeap::modtimer(Timer* timer, Nanos when, Nanos period, TimerCaller caller) {
   TimerWord word = settledWord(timer);
   while (!changeStatus(timer, word, Modifying)) word = settledWord(timer);
@@ -152,7 +140,7 @@ TimerHeap::Change TimerHeap::modtimer(Timer* timer, Nanos when, Nanos period, Ti
   }
   // Go always defers a move to an earlier time, and then pays for a pass over the whole heap. Sifting touches a few
   // entries, so the deferral is kept for when the lock is busy.
-  if (heap.tryLockBriefly()) {
+  if (heap.lock_.tryLockBriefly()) {
     heap.queue_.reschedule(heap.queue_.find(timer), when);
     bool earlier = heap.lowerEarliest(when);
     endTransient(timer, word, Waiting);

@@ -69,7 +69,6 @@ class alignas(64) TimerHeap {
 
   bool insert(Timer* timer, TimerWord word);
   void drain(FunctionRef<void(Timer*, TimerWord)> take);
-  bool tryLockBriefly();
   bool lowerEarliest(Nanos when);
   void publishEarliest();
   void countDeleted(int32_t change, const TimerHeap* owned);
