@@ -37,6 +37,7 @@ func main(argv **byte) {
 	initMaps()
 	initEnvironment(argv)
 	cpu.Initialize(currentGODEBUG())
+	startHeapProfile(&MemProfileRate)
 	initRuntime()
 	initProgram()
 	UnlockOSThread()

@@ -50,9 +50,6 @@ func gortUnsupported(profile string) error {
 	return errors.New("pprof: gort does not support the " + profile + " profile")
 }
 
-//gort:replace runtime/pprof.writeHeapInternal
-func gortWriteHeap(io.Writer, int, string) error { return gortUnsupported("heap") }
-
 //gort:replace runtime/pprof.writeBlock
 func gortWriteBlock(io.Writer, int) error { return gortUnsupported("block") }
 
