@@ -28,6 +28,7 @@ Values FunctionLowering::receive(const Value& chan) {
 }
 
 void FunctionLowering::selectStatement(ast::SelectStmt* stmt) {
+  auto inner = openScope();
   struct Operation {
     llvm::Value* chan;
     Place element;
@@ -83,6 +84,7 @@ void FunctionLowering::selectStatement(ast::SelectStmt* stmt) {
   for (auto [clause, body] : llvm::zip_equal(stmt->clauses, bodies)) {
     if (body != bodies.back()) table->addCase(unit.word(clause->comm ? next : -1), body);
     enter(body);
+    auto clauseScope = openScope();
     if (clause->comm) {
       const Operation& operation = operations[next++];
       at(clause->comm->pos);

@@ -36,6 +36,7 @@ void FunctionLowering::loadCaptures(Place record, llvm::ArrayRef<ast::Capture> c
     } else {
       variables_[capture.var] = isFlat(slot.type) ? Operand{std::nullopt, load(slot)} : Operand{slot};
     }
+    showToDebugger(*capture.var, false);
   }
 }
 

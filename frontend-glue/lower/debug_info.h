@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/DIBuilder.h>
 
+#include "check/object.h"
+#include "lower/debug_types.h"
 #include "lower/lower.h"
 #include "source/file_set.h"
 
@@ -15,7 +17,14 @@ class DebugInfo {
 
   // Generated code has the zero Pos.
   llvm::DISubprogram* describe(llvm::StringRef name, Pos pos, bool isWrapper);
-  llvm::DILocation* locate(Pos pos, llvm::DISubprogram* function);
+  llvm::DILocation* locate(Pos pos, llvm::DILocalScope* scope);
+
+  // Only under -g. Parameters count from 1. If `isIndirect`, the slot holds the variable's address.
+  llvm::DILocalScope* nestedScope(llvm::DILocalScope* outer, const llvm::DILocation* start);
+  void describeLocal(const check::Var& var, const Type* type, unsigned parameter, llvm::DILocalScope* scope,
+                     llvm::Value* slot, bool isIndirect, llvm::BasicBlock* block);
+  void describeGlobal(const check::Var& var, llvm::GlobalVariable& global);
+
   const SourceFile* fileAt(Pos pos);
   void finish() { builder_.finalize(); }
 
@@ -25,6 +34,8 @@ class DebugInfo {
 
   const Options& options_;
   llvm::DIBuilder builder_;
+  DebugTypes types_{builder_};
+  llvm::DICompileUnit* unit_;
   llvm::DISubroutineType* anySignature_;
   llvm::StringMap<llvm::DIFile*> files_;
   const SourceFile* lastFile_ = nullptr;

@@ -34,9 +34,9 @@ Emitter::~Emitter() {
 }
 
 void Emitter::at(Pos pos) {
-  if (!pos || pos == pos_) return;
+  if (!pos || (pos == pos_ && !unit.options.debugInfo)) return;
   pos_ = pos;
-  ir.SetCurrentDebugLocation(unit.debug.locate(pos, subprogram));
+  ir.SetCurrentDebugLocation(unit.debug.locate(pos, scope));
 }
 
 llvm::BasicBlock* Emitter::label(const char* name) { return llvm::BasicBlock::Create(unit.context, name); }

@@ -168,6 +168,7 @@ class Emitter {
   const Convention& convention;
   llvm::IRBuilder<> ir;
   llvm::DISubprogram* const subprogram;
+  llvm::DILocalScope* scope = subprogram;
   // Whether the source at hand cannot see memory as two types.
   bool typeSafe = false;
 

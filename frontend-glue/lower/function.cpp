@@ -84,6 +84,7 @@ void FunctionLowering::body(ast::Field* receiver, const ast::FuncType& type, ast
       declare(*var, value);
     } else {
       variables_[var] = {Place{value.type, value.parts[0], Place::Storage::Stack}};
+      showToDebugger(*var, true);
     }
   }
 
@@ -97,6 +98,7 @@ Place FunctionLowering::newVariable(const check::Var& var) {
   const Type* type = concrete(var.type());
   Place place = var.escapes ? allocate(type, true) : local(type);
   variables_[&var] = {Place{type, place.address, var.escapes ? Place::Storage::Shared : Place::Storage::Stack}};
+  showToDebugger(var, var.role == check::Var::Role::Param || var.role == check::Var::Role::Receiver);
   return place;
 }
 

@@ -5,6 +5,8 @@
 // from left to right (`hoist`), and variables are read afterwards.
 #pragma once
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "check/package.h"
 #include "check/substitute.h"
 #include "lower/emitter.h"
@@ -39,6 +41,10 @@ class FunctionLowering : public Emitter {
   void declare(const check::Var& var, const Value& value);
   // Without results, a bare return.
   void leave(std::optional<Values> results);
+
+  // debug_variables.cpp
+  llvm::SaveAndRestore<llvm::DILocalScope*> openScope();
+  void showToDebugger(const check::Var& var, bool isParameter);
 
   // expressions.cpp
   void hoist(ast::Node* root);
@@ -226,10 +232,11 @@ class FunctionLowering : public Emitter {
   bool isNested_ = false;
   bool runsOnce_ = false;  // as the package's initialiser does
   struct {
-    unsigned closures = 0, ranges = 0, goes = 0, defers = 0;
+    unsigned closures = 0, ranges = 0, goes = 0, defers = 0, parameters = 0;
   } counts_;
 
   llvm::DenseMap<const check::Var*, Operand> variables_;
+  llvm::DenseMap<const check::Var*, llvm::Value*> debugSlots_;
   llvm::DenseMap<const ast::Expr*, Values> pinned_;
   llvm::DenseMap<const ast::FuncLit*, Code> closures_;
   llvm::DenseMap<const ast::Stmt*, Targets> targets_;

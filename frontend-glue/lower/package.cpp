@@ -45,6 +45,7 @@ void defineVariables(Unit& unit, const check::Package& package) {
     // Both sides of a linkname declare the variable; one that gives it a value prevails.
     if (var->linkname && var->spec->values.empty()) global->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
     unit.addRoot(global, var->type());
+    if (unit.options.debugInfo) unit.debug.describeGlobal(*var, *global);
   }
 }
 

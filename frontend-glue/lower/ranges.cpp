@@ -23,6 +23,7 @@ bool callsOrReceives(ast::Expr* expr) {
 }  // namespace
 
 void FunctionLowering::rangeStatement(ast::RangeStmt* stmt) {
+  auto inner = openScope();
   const Type* type = typeOf(stmt->x);
   if (underlyingAs<check::FuncType>(type)) return rangeOverFunc(stmt);
   if (isArray(type) || isPointer(type)) return rangeOverArray(stmt, type);

@@ -13,6 +13,7 @@ bool isGotoTarget(const ast::Stmt* stmt) {
 
 // Statements that nothing reaches are left out, so that `if false` refers to no symbols.
 void FunctionLowering::statements(ast::List<ast::Stmt> list) {
+  auto inner = openScope();
   size_t afterLastLabel = list.size();
   while (afterLastLabel > 0 && !isGotoTarget(list[afterLastLabel - 1])) --afterLastLabel;
   for (size_t i = 0; i < list.size() && (isReachable() || i < afterLastLabel); ++i) statement(list[i]);
@@ -71,6 +72,7 @@ void FunctionLowering::statement(ast::Stmt* stmt) {
 }
 
 void FunctionLowering::ifStatement(ast::IfStmt* stmt) {
+  auto inner = openScope();
   llvm::BasicBlock* done = nullptr;
   ast::Stmt* rest = stmt;
   for (; llvm::isa_and_nonnull<ast::IfStmt>(rest) && (!done || isReachable()); rest = stmt->otherwise) {
@@ -91,6 +93,7 @@ void FunctionLowering::ifStatement(ast::IfStmt* stmt) {
 }
 
 void FunctionLowering::forStatement(ast::ForStmt* stmt) {
+  auto inner = openScope();
   statement(stmt->init);
   llvm::BasicBlock* test = block("for");
   llvm::BasicBlock* body = block("body");

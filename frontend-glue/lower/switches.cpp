@@ -13,6 +13,7 @@ constexpr size_t kMinHashedTypes = 6;
 }  // namespace
 
 void FunctionLowering::switchStatement(ast::SwitchStmt* stmt) {
+  auto inner = openScope();
   statement(stmt->init);
   bool allConstant = llvm::all_of(stmt->clauses, [](ast::CaseClause* clause) {
     return llvm::all_of(clause->cases, [](ast::Expr* option) { return option->value; });
@@ -93,6 +94,7 @@ void FunctionLowering::dispatchConstants(const Value& tag, ast::List<ast::CaseCl
 }
 
 void FunctionLowering::typeSwitch(ast::TypeSwitchStmt* stmt) {
+  auto inner = openScope();
   statement(stmt->init);
   hoist(stmt->x);
   Value x = value(stmt->x);
@@ -154,6 +156,7 @@ void FunctionLowering::typeSwitch(ast::TypeSwitchStmt* stmt) {
 
   for (auto [position, clause] : llvm::enumerate(stmt->clauses)) {
     enter(bodies[position]);
+    auto clauseScope = openScope();
     at(clause->pos);
     if (clause->implicit) declare(*clause->implicit, bound[position]());
     statements(clause->body);
