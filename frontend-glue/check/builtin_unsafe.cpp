@@ -1,4 +1,6 @@
 // Calls of the functions of package unsafe.
+#include <llvm/ADT/SetVector.h>
+
 #include "check/checker.h"
 #include "check/cycles.h"
 #include "check/layout.h"
@@ -7,12 +9,15 @@ namespace gort::check {
 namespace {
 
 bool hasVariableSize(const Type* type) {
-  if (!type->hasTypeParams()) return false;
-  if (const auto* named = dyn_cast<NamedType>(type)) return isFinite(named) && hasVariableSize(named->underlying());
-  bool found = isa<TypeParam>(type);
-  if (isa<ArrayType, StructType>(type))
-    forEachPart(type, [&](const Type* part) { found = found || hasVariableSize(part); });
-  return found;
+  llvm::SmallSetVector<const Type*, 8> held;
+  held.insert(type);
+  for (size_t i = 0; i < held.size(); ++i) {
+    if (isa<TypeParam>(held[i])) return true;
+    if (!held[i]->hasTypeParams()) continue;
+    if (const auto* named = dyn_cast<NamedType>(held[i]); named && isFinite(named)) held.insert(named->underlying());
+    if (isa<ArrayType, StructType>(held[i])) forEachPart(held[i], [&](const Type* part) { held.insert(part); });
+  }
+  return false;
 }
 
 Operand byteCount(uint64_t count) { return constantOf(basic(BasicKind::Uintptr), makeInt(int64_t(count))); }

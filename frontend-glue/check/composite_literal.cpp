@@ -84,16 +84,14 @@ void Checker::keyedFields(ast::CompositeLit* literal, const Type* type, const St
       continue;
     }
     MemberName id = MemberName::get(key->name, package_);
-    const Field* field = llvm::find_if(record->fields, [&](const Field& each) { return each.id == id; });
-    if (field != record->fields.end()) {
-      assign(x, field->type, "struct literal");
-      size_t index = field - record->fields.begin();
+    if (int index = record->indexOf(id); index >= 0) {
+      assign(x, record->fields[index].type, "struct literal");
       if (seen[index]) error(pair, "duplicate field name {0} in struct literal", {key});
       seen.set(index);
       continue;
     }
-    field = llvm::find_if(record->fields,
-                          [&](const Field& each) { return each.id.name.text().equals_insensitive(id.name.text()); });
+    const Field* field = llvm::find_if(
+        record->fields, [&](const Field& each) { return each.id.name.text().equals_insensitive(id.name.text()); });
     if (field == record->fields.end())
       error(key, "unknown field {0} in struct literal of type {1}", {key, type});
     else if (field->id.name == id.name)

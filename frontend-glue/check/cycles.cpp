@@ -75,11 +75,12 @@ Resolution::~Resolution() { resolving.pop_back(); }
 void Resolution::reportCycleTo(const Object* object) {
   size_t length = std::find(resolving.rbegin(), resolving.rend(), object) - resolving.rbegin() + 1;
   llvm::ArrayRef<const Object*> cycle = llvm::ArrayRef(resolving).take_back(length);
-  // Cycles that overlap are one mistake.
+  if (llvm::all_of(cycle, llvm::IsaPred<Const, Var>)) return reportCycle(cycle, true);
+  // Cycles of types that overlap are one mistake.
   static auto* reported = new llvm::SmallPtrSet<const Object*, 4>;
   bool isNew = llvm::none_of(cycle, [](const Object* each) { return reported->contains(each); });
   reported->insert_range(cycle);
-  if (isNew) reportCycle(cycle, llvm::all_of(cycle, llvm::IsaPred<Const, Var>));
+  if (isNew) reportCycle(cycle, false);
 }
 
 void reportCycle(llvm::ArrayRef<const Object*> cycle, bool amongValues) {

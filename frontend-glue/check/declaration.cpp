@@ -2,6 +2,7 @@
 #include "check/checker.h"
 #include "check/cycles.h"
 #include "check/substitute.h"
+#include "check/type_limits.h"
 #include "parse/parse.h"
 #include "parse/walk.h"
 
@@ -42,14 +43,8 @@ const Type* Object::resolve() const {
 
 const Type* NamedType::resolveUnderlying() const {
   if (origin != this) {
-    // A few lines can ask for exponentially many instances.
-    constexpr size_t kMaxInstances = 500'000;
-    static size_t instances = 0;
-    if (++instances == kMaxInstances + 1)
-      object->package->state->report.error(object, "too many instances of generic types (the limit is {0})",
-                                           {kMaxInstances});
-    const Type* generic = instances > kMaxInstances ? invalidType() : origin->underlying();
-    return resolvedUnderlying = Substitution(origin->typeArgs, typeArgs)(generic);
+    const Type* instance = Substitution(origin->typeArgs, typeArgs)(origin->underlying());
+    return resolvedUnderlying = limitInstance(instance, object, object->package->state->report);
   }
   if (object->state == Object::State::Resolving) {
     Resolution::reportCycleTo(object);

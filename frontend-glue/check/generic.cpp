@@ -1,6 +1,7 @@
 // Type parameters, instantiation, and the satisfaction of constraints.
 #include "check/checker.h"
 #include "check/substitute.h"
+#include "check/type_limits.h"
 
 namespace gort::check {
 namespace {
@@ -71,7 +72,7 @@ Operand Checker::instantiateType(const Operand& x, ast::IndexExpr* index) {
     return fail(x, "{0} type arguments for type {1}: have {2}, want {3}",
                 {args->size() < params.size() ? "not enough" : "too many", object->name, args->size(), params.size()});
   checkTypeArguments(params, *args, index->indices, index);
-  return valueOf(Substitution(params, *args)(x.type), Mode::Type);
+  return valueOf(limitInstance(Substitution(params, *args)(x.type), index, report_), Mode::Type);
 }
 
 Operand Checker::indexGenericFunc(Operand x, ast::IndexExpr* index) {

@@ -1,6 +1,6 @@
 #include "check/lookup.h"
 
-#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
@@ -66,18 +66,15 @@ const Member* directMember(const Holder& holder, MemberName id) {
   Member member{.id = id, .holder = holder.type, .indirect = holder.indirect};
   llvm::SmallVector<uint32_t, 4> path = holder.path;
   const auto* named = dyn_cast<NamedType>(holder.type);
-  if (named && (id.isExported() || id.package == named->object->package)) {
-    const auto* found = llvm::find_if(named->methods(), [&](const Func* method) { return method->name == id.name; });
-    if (found != named->methods().end()) member.method = *found;
-  }
+  member.method = named ? named->method(id) : nullptr;
   if (member.method) {
     member.type = named->methodType(member.method);
   } else if (const auto* record = underlyingAs<StructType>(holder.type)) {
-    const auto* field = llvm::find_if(record->fields, [&](const Field& each) { return each.id == id; });
-    if (field == record->fields.end()) return nullptr;
+    int index = record->indexOf(id);
+    if (index < 0) return nullptr;
     member.isField = true;
-    member.type = field->type;
-    path.push_back(field - record->fields.begin());
+    member.type = record->fields[index].type;
+    path.push_back(index);
   } else {
     const InterfaceType* interface = interfaceOf(holder.type);
     int index = interface ? interface->indexOf(id) : -1;
@@ -144,10 +141,13 @@ llvm::ArrayRef<const Member*> methodSet(const Type* type) {
 }
 
 const InterfaceMethod* missingMethod(const Type* type, const InterfaceType* interface) {
+  static auto* implemented = new llvm::DenseSet<std::pair<const Type*, const Type*>>;
+  if (interface->methods.empty() || implemented->contains({type, interface})) return nullptr;
   for (const InterfaceMethod& wanted : interface->methods) {
     const Member* method = findMethod(type, wanted.id);
     if (!method || method->type != wanted.type) return &wanted;
   }
+  implemented->insert({type, interface});
   return nullptr;
 }
 

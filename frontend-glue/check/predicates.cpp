@@ -89,8 +89,12 @@ const Type* coreType(const Type* type) {
 }
 
 const Type* incomparablePart(const Type* type, bool strictly) {
+  static auto* comparable = new llvm::DenseSet<const Type*>;
+  if (llvm::isa<BasicType, PointerType>(type) || (!strictly && comparable->contains(type))) return nullptr;
   llvm::SmallPtrSet<const Type*, 16> seen;
-  return findIncomparable(type, strictly, seen);
+  const Type* part = findIncomparable(type, strictly, seen);
+  if (!part) comparable->insert(type);
+  return part;
 }
 
 bool isComparable(const Type* type) { return !incomparablePart(type); }

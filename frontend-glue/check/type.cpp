@@ -14,12 +14,15 @@
 namespace gort::check {
 namespace {
 
+size_t typeCount = 0;
+
 template <typename T, typename... Parts>
 const T* internByParts(Parts... parts) {
   static auto* table = new llvm::DenseMap<std::tuple<Parts...>, const T*>;
   const T*& slot = (*table)[{parts...}];
-  if (!slot) slot = make<T>(parts...);
-  return slot;
+  if (slot) return slot;
+  ++typeCount;
+  return slot = make<T>(parts...);
 }
 
 // For types that hold lists. Those whose hashes collide take the following keys.
@@ -29,9 +32,28 @@ const T* internByHash(llvm::hash_code hash, llvm::function_ref<bool(const T&)> m
   static auto* table = new llvm::DenseMap<uint64_t, const T*>;
   for (uint64_t key = size_t(hash) >> 1;; ++key) {
     const T*& slot = (*table)[key];
-    if (!slot) return slot = create();
+    if (!slot) {
+      ++typeCount;
+      return slot = create();
+    }
     if (matches(*slot)) return slot;
   }
+}
+
+// The position of the first member with that name, or -1. A long list gets an index.
+template <typename Member>
+int findMember(llvm::ArrayRef<Member> members, MemberName id, MemberName (*nameOf)(const Member&)) {
+  constexpr size_t kLongestScan = 32;
+  if (members.size() <= kLongestScan) {
+    const Member* found = llvm::find_if(members, [&](const Member& member) { return nameOf(member) == id; });
+    return found == members.end() ? -1 : int(found - members.begin());
+  }
+  static auto* indexes = new llvm::DenseMap<const Member*, llvm::DenseMap<Name, int>>;
+  llvm::DenseMap<Name, int>& index = (*indexes)[members.data()];
+  if (index.empty())
+    for (size_t i = 0; i < members.size(); ++i) index.try_emplace(nameOf(members[i]).name, int(i));
+  int position = index.lookup_or(id.name, -1);
+  return position >= 0 && nameOf(members[position]) == id ? position : -1;
 }
 
 template <size_t... kinds>
@@ -86,6 +108,10 @@ const StructType* StructType::get(llvm::ArrayRef<Field> fields) {
         for (Field& field : owned) field.tag = persistText(field.tag);
         return make<StructType>(persist(owned));
       });
+}
+
+int StructType::indexOf(MemberName id) const {
+  return findMember<Field>(fields, id, [](const Field& field) { return field.id; });
 }
 
 TupleType::TupleType(TypeList elems) : elems(elems) {
@@ -155,10 +181,17 @@ const NamedType* NamedType::instantiate(const NamedType* origin, TypeList typeAr
 
 llvm::ArrayRef<Func*> NamedType::methods() const { return object->methods; }
 
+Func* NamedType::method(MemberName id) const {
+  int index = findMember<Func*>(methods(), id, [](Func* const& each) { return each->id(); });
+  return index < 0 ? nullptr : methods()[index];
+}
+
 const FuncType* NamedType::methodType(const Func* method) const {
   if (origin == this) return method->funcType();
   return Substitution(origin->typeArgs, typeArgs)(method->funcType());
 }
+
+size_t distinctTypeCount() { return typeCount; }
 
 const InterfaceType* anyType() {
   static const InterfaceType* const type = InterfaceType::get({});

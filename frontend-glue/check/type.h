@@ -42,6 +42,9 @@ class Type {
   // Whether the invalid type is part of this one. Only a program with a reported error has such types.
   bool hasErrors() const { return traits_ & kHasErrors; }
 
+  // How many levels of elements, fields and type arguments its spelling has.
+  uint32_t depth() const { return depth_; }
+
   // Caches of layout.h and lookup.h.
   mutable const TypeLayout* cachedLayout = nullptr;
   mutable const MethodSet* cachedMethodSet = nullptr;
@@ -50,11 +53,15 @@ class Type {
   static constexpr uint8_t kHasTypeParams = 1, kHasErrors = 2;
 
   constexpr explicit Type(Kind kind, uint8_t traits = 0) : kind_(kind), traits_(traits) {}
-  void addPart(const Type* part) { traits_ |= part->traits_; }
+  void addPart(const Type* part) {
+    traits_ |= part->traits_;
+    depth_ = std::max(depth_, part->depth_ + 1);
+  }
 
  private:
   Kind kind_;
   uint8_t traits_;
+  uint32_t depth_ = 0;
 };
 
 using TypeList = llvm::ArrayRef<const Type*>;
@@ -182,6 +189,8 @@ class StructType : public TypeOfKind<Type::Kind::Struct> {
  public:
   explicit StructType(llvm::ArrayRef<Field> fields);
   static const StructType* get(llvm::ArrayRef<Field> fields);
+  // The position of a field in `fields`, or -1.
+  int indexOf(MemberName id) const;
 
   const llvm::ArrayRef<Field> fields;
 };
@@ -259,6 +268,8 @@ class NamedType : public TypeOfKind<Type::Kind::Named> {
   const Type* underlying() const { return resolvedUnderlying ? resolvedUnderlying : resolveUnderlying(); }
   // The methods that are declared on the origin, in source order.
   llvm::ArrayRef<Func*> methods() const;
+  // Null if there is none.
+  Func* method(MemberName id) const;
   // The signature of one of methods(), with this type's arguments.
   const FuncType* methodType(const Func* method) const;
 
@@ -282,6 +293,8 @@ template <typename T>
 const T* underlyingAs(const Type* type) {
   return llvm::dyn_cast<T>(underlying(type));
 }
+
+size_t distinctTypeCount();
 
 const InterfaceType* anyType();
 const NamedType* errorType();

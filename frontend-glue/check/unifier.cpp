@@ -27,7 +27,10 @@ bool Unifier::unify(const Type* x, const Type* y, Match match) {
   // Constraints that mention each other can be expanded without end.
   constexpr unsigned kMaxDepth = 200;
   llvm::SaveAndRestore depth(depth_, depth_ + 1);
-  return x == y || (depth_ <= kMaxDepth && unifyDistinct(x, y, match));
+  if (x == y || (match == Match::Exact && unified_.contains({x, y}))) return true;
+  if (depth_ > kMaxDepth || !unifyDistinct(x, y, match)) return false;
+  if (match == Match::Exact) unified_.insert({x, y});
+  return true;
 }
 
 bool Unifier::unifyDistinct(const Type* x, const Type* y, Match match) {

@@ -1,6 +1,7 @@
 // Type unification, as the specification's appendix defines it.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include "check/type.h"
@@ -39,6 +40,7 @@ class Unifier {
   llvm::SmallVector<const Type*, 4> params_;
   llvm::SmallVector<size_t, 4> classes_;  // parameters that must be equal share a solution
   llvm::SmallVector<const Type*, 4> solutions_;
+  llvm::SmallDenseSet<std::pair<const Type*, const Type*>, 8> unified_;  // exactly; types share their parts
   bool usesMethods_;
   unsigned depth_ = 0;
 };
