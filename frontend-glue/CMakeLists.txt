@@ -46,7 +46,4 @@ add_custom_command(OUTPUT ${backend_version} DEPENDS ${backend_inputs} VERBATIM
 target_sources(gort_backend PRIVATE ${backend_version})
 target_include_directories(gort_backend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/driver/main.cpp)
-  add_executable(gort driver/main.cpp)
-  target_link_libraries(gort PRIVATE gort_driver)
-endif()
+include(driver/driver.cmake)
