@@ -14,6 +14,13 @@ std::string jsonText(llvm::StringRef bytes) {
   return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
 }
 
+// RFC 3339 puts a colon into the zone's offset, which strftime cannot.
+static std::string timestamp() {
+  llvm::sys::TimePoint<> now = std::chrono::system_clock::now();
+  std::string text = llvm::formatv("{0:%Y-%m-%dT%H:%M:%S.%N%z}", now);
+  return text.insert(text.size() - 2, ":");
+}
+
 void TestEvents::buildFailed(llvm::StringRef messages) {
   hasFailedBuild_ = true;
   auto printBuildEvent = [&](llvm::StringRef action, llvm::StringRef text) {
@@ -95,8 +102,7 @@ void TestEvents::endTest() {
 void TestEvents::print(const Event& event) {
   llvm::json::OStream json(out_);
   json.object([&] {
-    llvm::sys::UtcTime<> now = llvm::sys::toUtcTime(0) + std::chrono::system_clock::now().time_since_epoch();
-    json.attribute("Time", llvm::formatv("{0:%Y-%m-%dT%H:%M:%S.%N}Z", now).str());
+    json.attribute("Time", timestamp());
     json.attribute("Action", jsonText(event.action));
     json.attribute("Package", jsonText(package_));
     if (!event.test.empty()) json.attribute("Test", jsonText(event.test));
