@@ -20,7 +20,11 @@ Operand Checker::dispatch(ast::Expr* expr, const Type* elidedType) {
     case ast::Kind::BasicLit: return basicLit(cast<ast::BasicLit>(expr));
     case ast::Kind::CompositeLit: return compositeLit(cast<ast::CompositeLit>(expr), elidedType);
     case ast::Kind::FuncLit: return funcLit(cast<ast::FuncLit>(expr));
-    case ast::Kind::ParenExpr: return anyExpr(cast<ast::ParenExpr>(expr)->x);
+    case ast::Kind::ParenExpr: {
+      Operand x = anyExpr(cast<ast::ParenExpr>(expr)->x);
+      requireInstantiated(x);
+      return x;
+    }
     case ast::Kind::SelectorExpr: return selector(cast<ast::SelectorExpr>(expr));
     case ast::Kind::IndexExpr: return indexExpr(cast<ast::IndexExpr>(expr));
     case ast::Kind::SliceExpr: return sliceExpr(cast<ast::SliceExpr>(expr));

@@ -2,7 +2,6 @@
 #include "check/checker.h"
 #include "check/cycles.h"
 #include "check/layout.h"
-#include "diag/diagnostics.h"
 #include "lex/literal.h"
 #include "parse/parse.h"
 
@@ -183,8 +182,6 @@ bool Package::checkAll() {
     for (const FileScope* scope : state->fileScopes) checkImportsAreUsed(*scope, report);
   if (report.errorCount == 0) checkInstantiationCycles(*this);
   report.flushLimitErrors();
-  if (!report.diags.hasErrors() && name == "main" && !lookup(name))
-    report.error(files[0]->packageName, "function main is undeclared in the main package");
   return report.errorCount == 0;
 }
 
