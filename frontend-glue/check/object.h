@@ -7,6 +7,10 @@
 #include "check/type.h"
 #include "parse/ast.h"
 
+namespace gort::escape {
+struct Summary;
+}
+
 namespace gort::check {
 
 class Constant;
@@ -126,6 +130,10 @@ class Func : public ObjectOfKind<Object::Kind::Func> {
   ast::FuncDecl* decl = nullptr;
   const ast::Linkname* linkname = nullptr;
   uint32_t varCount = 0;  // above every Var::id in the function, once its body is checked
+
+  // escape:
+  const escape::Summary* escapeSummary = nullptr;
+  bool escapesKnown = false;  // the body has been analysed
 
   bool hasPointerReceiver = false;
   bool isAttached = false;  // is among the methods of a TypeName
