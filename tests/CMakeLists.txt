@@ -16,3 +16,14 @@ foreach(folder ${folders})
     target_link_libraries(${name} PRIVATE ${library} GTest::gtest_main)
   endif()
 endforeach()
+
+# For lit, which reads them in support/settings.py.
+find_path(GORT_LLVM_TOOLS FileCheck HINTS /usr/lib/llvm-22/bin)
+file(CONFIGURE OUTPUT paths.json CONTENT [[{
+  "cc": "@CMAKE_C_COMPILER@",
+  "cxx": "@CMAKE_CXX_COMPILER@",
+  "cmake": "@CMAKE_COMMAND@",
+  "cpack": "@CMAKE_CPACK_COMMAND@",
+  "llvm_tools": "@GORT_LLVM_TOOLS@"
+}
+]] @ONLY)

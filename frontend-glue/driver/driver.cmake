@@ -31,3 +31,6 @@ file(CREATE_LINK ${CMAKE_CURRENT_LIST_DIR}/gort-gdb.py ${PROJECT_BINARY_DIR}/sha
 if(GORT_GOROOT)
   file(CREATE_LINK ${GORT_GOROOT} ${PROJECT_BINARY_DIR}/share/gort/go SYMBOLIC)
 endif()
+
+# All that it takes to compile and link a Go program.
+add_custom_target(toolchain DEPENDS gort gort_support gort_runtime)
