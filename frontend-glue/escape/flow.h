@@ -27,6 +27,8 @@ struct Callee {
   check::Func* func = nullptr;
   // 1 if the receiver is not among the arguments.
   size_t firstParam = 0;
+  // It is a parameter of the function that is being analysed, so that function's callers know it.
+  bool isCallback = false;
 
   Leaks leaksOf(size_t argument) const;
 };
@@ -54,6 +56,14 @@ class FlowBuilder {
   struct Target {
     Sink sink;
     const check::Type* type = nullptr;
+  };
+
+  struct CallSite {
+    llvm::ArrayRef<Sink> results;
+    // Also gets the function and its arguments: the heap if the call runs later or elsewhere, or a method value.
+    Sink keeper;
+    // Null if the arguments are not known.
+    const ast::CallExpr* call = nullptr;
   };
 
   enum class SiteKind : uint8_t { Value, Box, Variadic, RangeBody };
@@ -118,17 +128,19 @@ class FlowBuilder {
   static bool isHeaderData(const ast::Expr* expr);
   static Sink unboxed(Sink sink, const check::Type* type);
 
-  // flow_call.cpp. What the call needs also goes to `keeper`, which is the heap if it runs later or elsewhere.
+  // flow_call.cpp
   void call(llvm::ArrayRef<Sink> results, ast::CallExpr* call, Sink keeper = {});
-  void arguments(const Callee& callee, llvm::ArrayRef<Sink> results, ast::CallExpr* call, Sink keeper);
+  void arguments(const Callee& callee, const CallSite& site, ast::CallExpr* call);
   void builtin(Sink result, ast::CallExpr* call, check::BuiltinId id, Sink keeper);
   void append(Sink result, ast::CallExpr* call);
   void make(Sink result, ast::CallExpr* call);
   Callee calleeOf(check::Func* func);
   Callee resolve(ast::Expr* function);
   Callee resolveMethod(ast::SelectorExpr* selector, int& receiverDerefs);
-  void receiver(ast::SelectorExpr* selector, llvm::ArrayRef<Sink> results, Sink keeper);
-  Sink parameter(const Callee& callee, size_t argument, llvm::ArrayRef<Sink> results, Sink keeper);
+  void receiver(ast::SelectorExpr* selector, const CallSite& site);
+  Sink parameter(const Callee& callee, size_t argument, const CallSite& site);
+  Sink callbacksOf(const ast::CallExpr* call);
+  void connectResults(const Callee& callee, llvm::ArrayRef<Sink> results);
 
   Batch& batch_;
   Graph& graph_;

@@ -60,6 +60,9 @@ Callee FlowBuilder::resolveMethod(SelectorExpr* selector, int& receiverDerefs) {
 Callee FlowBuilder::resolve(Expr* function) {
   function = facts_.staticValue(function, check::Type::Kind::Func);
   if (auto* literal = dyn_cast<FuncLit>(function)) return {.frame = frameOf(literal)};
+  if (check::Var* var = localVariable(function))
+    return {.isCallback =
+                var->role == check::Var::Role::Param && !var->modified && facts_[var].location->frame == topFrame_};
 
   if (auto* method = dyn_cast<SelectorExpr>(function); method && method->selection) {
     const check::Selection& selection = *method->selection;
@@ -84,27 +87,51 @@ Callee FlowBuilder::resolve(Expr* function) {
   return func ? calleeOf(func) : Callee();
 }
 
-Sink FlowBuilder::parameter(const Callee& callee, size_t argument, llvm::ArrayRef<Sink> results, Sink keeper) {
-  if (callee.frame) return tee({Sink{callee.frame->params[callee.firstParam + argument]}, keeper});
+Sink FlowBuilder::parameter(const Callee& callee, size_t argument, const CallSite& site) {
+  if (callee.frame) {
+    if (Location* passedOn = callee.frame->callbackArguments) graph_.flow(callbacksOf(site.call), passedOn);
+    return tee({Sink{callee.frame->params[callee.firstParam + argument]}, site.keeper});
+  }
+  if (callee.isCallback) return tee({Sink{topFrame_->callbackArguments}, site.keeper});
   Leaks leaks = callee.leaksOf(argument);
   if (leaks.heap() == 0) return graph_.heap();
-  llvm::SmallVector<Sink> sinks = {keeper};
+  llvm::SmallVector<Sink> sinks = {site.keeper};
   if (std::optional<int> derefs = leaks.heap()) sinks.push_back(graph_.heap().deref(*derefs));
-  for (auto [index, result] : llvm::enumerate(results))
+  if (std::optional<int> derefs = leaks.callbacks()) sinks.push_back(callbacksOf(site.call).deref(*derefs));
+  for (auto [index, result] : llvm::enumerate(site.results))
     if (std::optional<int> derefs = leaks.result(index)) sinks.push_back(result.deref(*derefs));
   return tee(sinks);
 }
 
-void FlowBuilder::receiver(SelectorExpr* selector, llvm::ArrayRef<Sink> results, Sink keeper) {
+// Leads to every parameter of every function that `call` passes. What those return is lost from sight.
+Sink FlowBuilder::callbacksOf(const CallExpr* call) {
+  if (!call || llvm::any_of(call->args, [](const Expr* arg) { return isa<check::TupleType>(arg->type); }))
+    return graph_.heap();
+  llvm::SmallVector<Sink> sinks;
+  for (Expr* argument : call->args) {
+    auto* type = coreAs<check::FuncType>(argument->type);
+    if (!type) continue;
+    Callee callback = resolve(argument);
+    llvm::SmallVector<Sink> results(type->results.size(), graph_.heap());
+    for (size_t index = 0; index < type->params.size(); ++index) sinks.push_back(parameter(callback, index, {results}));
+  }
+  return tee(sinks);
+}
+
+void FlowBuilder::connectResults(const Callee& callee, llvm::ArrayRef<Sink> results) {
+  if (!callee.frame) return;
+  for (auto [sink, result] : llvm::zip(results, callee.frame->results)) graph_.flow(sink, result);
+}
+
+void FlowBuilder::receiver(SelectorExpr* selector, const CallSite& site) {
   int derefs;
   Callee callee = resolveMethod(selector, derefs);
-  if (callee.frame)
-    for (auto [sink, result] : llvm::zip(results, callee.frame->results)) graph_.flow(sink, result);
-  if (selector->selection->method) return expr(parameter(callee, 0, results, keeper).deref(derefs), selector->x);
+  connectResults(callee, site.results);
+  if (selector->selection->method) return expr(parameter(callee, 0, site).deref(derefs), selector->x);
 
   // What is kept is the interface, even if the method is known.
-  int toInterface = derefsTo(*selector->selection, selector->x->type);
-  expr(tee({parameter(callee, 0, results, {}).deref(derefs), keeper.deref(toInterface)}), selector->x);
+  Sink kept = site.keeper.deref(derefsTo(*selector->selection, selector->x->type));
+  expr(tee({parameter(callee, 0, {site.results, {}, site.call}).deref(derefs), kept}), selector->x);
 }
 
 void FlowBuilder::call(llvm::ArrayRef<Sink> results, CallExpr* node, Sink keeper) {
@@ -115,11 +142,10 @@ void FlowBuilder::call(llvm::ArrayRef<Sink> results, CallExpr* node, Sink keeper
   Callee callee = resolve(function);
   auto* method = dyn_cast<SelectorExpr>(function);
   if (method && method->selection && method->selection->kind == check::Selection::Kind::MethodValue) {
-    receiver(method, results, keeper);
+    receiver(method, {results, keeper, node});
   } else {
     expr(keeper, function);
-    if (callee.frame)
-      for (auto [sink, result] : llvm::zip(results, callee.frame->results)) graph_.flow(sink, result);
+    connectResults(callee, results);
   }
 
   if (auto* literal = dyn_cast<FuncLit>(function)) {
@@ -132,17 +158,17 @@ void FlowBuilder::call(llvm::ArrayRef<Sink> results, CallExpr* node, Sink keeper
     return assign({keeper, check::anyType()}, node->args[0]);
   if (isNamed(callee.func, "internal/abi", "EscapeNonString"))
     return expr(mayHoldNonStringPointers(node->args[0]->type) ? graph_.heap() : keeper, node->args[0]);
-  arguments(callee, results, node, keeper);
+  arguments(callee, {results, keeper, node}, node);
 }
 
-void FlowBuilder::arguments(const Callee& callee, llvm::ArrayRef<Sink> results, CallExpr* node, Sink keeper) {
+void FlowBuilder::arguments(const Callee& callee, const CallSite& site, CallExpr* node) {
   const check::FuncType* type = coreAs<check::FuncType>(node->fun->type);
   auto* tuple = node->args.size() == 1 ? dyn_cast<check::TupleType>(node->args[0]->type) : nullptr;
   size_t count = tuple ? tuple->elems.size() : node->args.size();
 
   llvm::SmallVector<Target> targets;
   for (auto [index, param] : llvm::enumerate(type->params))
-    targets.push_back({mayHoldPointers(param) ? parameter(callee, index, results, keeper) : Sink(), param});
+    targets.push_back({mayHoldPointers(param) ? parameter(callee, index, site) : Sink(), param});
   if (type->variadic && !node->ellipsis) {
     Target slice = targets.pop_back_val();
     const check::Type* elem = cast<check::SliceType>(slice.type)->elem;
@@ -156,7 +182,7 @@ void FlowBuilder::arguments(const Callee& callee, llvm::ArrayRef<Sink> results, 
   if (tuple || !uintptrDerefs) return assignAll(targets, node->args);
   for (auto [target, argument] : llvm::zip(targets, node->args)) {
     if (check::isBasic<check::BasicKind::Uintptr>(target.type))
-      pointerArithmetic(tee({graph_.heap().deref(*uintptrDerefs), keeper}), argument);
+      pointerArithmetic(tee({graph_.heap().deref(*uintptrDerefs), site.keeper}), argument);
     else
       assign(target, argument);
   }

@@ -143,7 +143,7 @@ void FlowBuilder::selector(Sink sink, SelectorExpr* node) {
 
   // A method value holds its receiver, and its callers are not known.
   llvm::SmallVector<Sink> results(cast<check::FuncType>(selection->type)->results.size(), graph_.heap());
-  receiver(node, results, allocate(sink, node, estimatedSize(node->x->type)));
+  receiver(node, {results, allocate(sink, node, estimatedSize(node->x->type))});
 }
 
 void FlowBuilder::index(Sink sink, IndexExpr* node) {

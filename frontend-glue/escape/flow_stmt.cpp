@@ -11,15 +11,6 @@ using check::Var;
 
 namespace {
 
-// Whether constants alone give the condition this outcome, as in `race.Enabled && p != nil`.
-bool isAlways(const Expr* condition, bool outcome) {
-  condition = unparen(condition);
-  if (condition->value) return condition->value->asBool() == outcome;
-  auto* binary = dyn_cast<BinaryExpr>(condition);
-  return binary && binary->op == (outcome ? Token::LogicalOr : Token::LogicalAnd) &&
-         (isAlways(binary->y, outcome) || isAlways(binary->x, outcome));
-}
-
 // The variable p if `expr` is part of what p points to, as in p.f, *p and p[i], and nothing else can change p.
 const Var* pointerBehind(const Expr* expr) {
   int derefs = 0;
@@ -72,6 +63,7 @@ void FlowBuilder::declareSignature(Frame& frame, Field* receiver, const FuncType
 void FlowBuilder::declareFunc(check::Func& func) {
   func_ = &func;
   batch_.frames[&func] = topFrame_ = graph_.addFrame(nullptr);
+  topFrame_->callbackArguments = graph_.addLocation(topFrame_, 1);
   declareSignature(*topFrame_, func.decl->receiver, func.decl->funcType);
 }
 
@@ -208,7 +200,7 @@ void FlowBuilder::rangeStmt(RangeStmt* loop) {
 void FlowBuilder::rangeOverFunc(RangeStmt* loop) {
   Callee iterator = resolve(loop->x);
   discard(loop->x);
-  Sink body = allocate(parameter(iterator, 0, {}, {}), loop, 0, SiteKind::RangeBody);
+  Sink body = allocate(parameter(iterator, 0, {}), loop, 0, SiteKind::RangeBody);
   capture(body, loop->facts);
 
   // What a return statement gives is kept in this body's closure, and then in those of the bodies around it.

@@ -7,6 +7,7 @@ namespace {
 
 // Whether a value in `holder` may still be used once the storage of `other` is gone or reused.
 bool outlives(const Location& holder, const Location& other) {
+  if (&holder == holder.frame->callbackArguments) return true;
   if (holder.resultIndex >= 0) return !holder.frame->callersKnown || !other.frame->encloses(holder.frame);
   return holder.frame == other.frame ? holder.loopDepth < other.loopDepth : holder.frame->encloses(other.frame);
 }
@@ -72,6 +73,8 @@ void Graph::walkFrom(llvm::ArrayRef<Location*> roots) {
       location.escapes = true;
     else if (root.resultIndex >= 0 && root.frame == location.frame)
       location.leaks.addResult(root.resultIndex, derefs);
+    else if (&root == location.frame->callbackArguments)
+      location.leaks.addCallbacks(derefs);
     else
       location.leaks.addHeap(derefs);
     return !location.escapes;
@@ -84,7 +87,7 @@ void Graph::solve() {
   llvm::MapVector<std::pair<const Frame*, uint32_t>, llvm::SmallVector<Location*>> peers;
   for (Location& location : locations_) {
     if (location.escapes || location.sources.empty()) continue;
-    if (location.resultIndex >= 0)
+    if (location.resultIndex >= 0 || &location == location.frame->callbackArguments)
       walkFrom(&location);
     else
       peers[{location.frame, location.loopDepth}].push_back(&location);

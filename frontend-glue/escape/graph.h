@@ -21,6 +21,8 @@ struct Frame {
   // The receiver first.
   llvm::SmallVector<Location*, 4> params;
   llvm::SmallVector<Location*, 2> results;
+  // Takes the arguments of every call of one of the parameters.
+  Location* callbackArguments = nullptr;
   // A closure whose every call is in the graph, so that its results go no further than the graph shows.
   bool callersKnown = false;
 

@@ -1,5 +1,4 @@
 // Reads a solved graph: into the tree's flags, into a summary, and into words.
-#include "diag/diagnostics.h"
 #include "escape/flow.h"
 #include "escape/type_facts.h"
 
@@ -13,10 +12,13 @@ std::string describeParam(const check::Var& param, const Leaks& leaks) {
   std::string name = param.name.str();
   std::string text;
   if (std::optional<int> derefs = leaks.heap()) text = (*derefs ? "leaking param content: " : "leaking param: ") + name;
-  for (size_t index = 0; index < Leaks::kResults; ++index)
-    if (std::optional<int> derefs = leaks.result(index))
-      text += formatDiagnostic("{0} to result {1} level={2}",
-                               {text.empty() ? "leaking param: " + name : ", and", diagText(index), diagText(*derefs)});
+  auto add = [&](const std::string& place, std::optional<int> derefs) {
+    if (derefs)
+      text +=
+          (text.empty() ? "leaking param: " + name : ", and") + " to " + place + " level=" + std::to_string(*derefs);
+  };
+  add("callbacks", leaks.callbacks());
+  for (size_t index = 0; index < Leaks::kResults; ++index) add("result " + std::to_string(index), leaks.result(index));
   return text.empty() ? name + " does not escape" : text;
 }
 

@@ -9,11 +9,11 @@
 
 namespace gort::escape {
 
-// For the heap and for each of the first results, the fewest dereferences after which a parameter gets there: 0 is the
-// value itself, 1 is what it points to.
+// For each place that a parameter can get to, the fewest dereferences on the way: 0 is the value itself, 1 is what it
+// points to.
 class Leaks {
  public:
-  static constexpr size_t kResults = 7;
+  static constexpr size_t kResults = 6;
 
   static Leaks everything() {
     Leaks leaks;
@@ -21,27 +21,32 @@ class Leaks {
     return leaks;
   }
 
-  std::optional<int> heap() const { return get(0); }
-  // Nothing if the leak to the heap says as much.
+  std::optional<int> heap() const { return get(kHeap); }
+  // The arguments of the functions that the caller passes in.
+  std::optional<int> callbacks() const { return beyondHeap(kCallbacks); }
   std::optional<int> result(size_t index) const {
-    return index < kResults && derefs_[1 + index] < derefs_[0] ? get(1 + index) : std::nullopt;
+    return index < kResults ? beyondHeap(kFirstResult + index) : std::nullopt;
   }
 
-  void addHeap(int derefs) { add(0, derefs); }
-  void addResult(size_t index, int derefs) { add(index < kResults ? 1 + index : 0, derefs); }
+  void addHeap(int derefs) { add(kHeap, derefs); }
+  void addCallbacks(int derefs) { add(kCallbacks, derefs); }
+  void addResult(size_t index, int derefs) { add(index < kResults ? kFirstResult + index : kHeap, derefs); }
   void merge(const Leaks& other) {
     for (size_t sink = 0; sink < derefs_.size(); ++sink) derefs_[sink] = std::min(derefs_[sink], other.derefs_[sink]);
   }
 
  private:
+  static constexpr size_t kHeap = 0, kCallbacks = 1, kFirstResult = 2;
   static constexpr uint8_t kNever = 0xFF;
 
   std::optional<int> get(size_t sink) const {
     return derefs_[sink] == kNever ? std::nullopt : std::optional<int>(derefs_[sink]);
   }
+  std::optional<int> beyondHeap(size_t sink) const { return derefs_[sink] < derefs_[kHeap] ? get(sink) : std::nullopt; }
   void add(size_t sink, int derefs) { derefs_[sink] = std::min({int{derefs_[sink]}, derefs, kNever - 1}); }
 
-  std::array<uint8_t, 1 + kResults> derefs_ = {kNever, kNever, kNever, kNever, kNever, kNever, kNever, kNever};
+  std::array<uint8_t, kFirstResult + kResults> derefs_ = {kNever, kNever, kNever, kNever,
+                                                          kNever, kNever, kNever, kNever};
 };
 
 struct Summary {

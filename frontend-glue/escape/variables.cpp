@@ -136,6 +136,7 @@ class Scanner {
       case Kind::CallExpr: return visitCall(cast<CallExpr>(node));
       case Kind::AssignStmt: return visitAssign(cast<AssignStmt>(node));
       case Kind::GenDecl: return visitDecl(cast<GenDecl>(node));
+      case Kind::IfStmt: return visitIf(cast<IfStmt>(node));
       case Kind::ForStmt: return visitFor(cast<ForStmt>(node));
       case Kind::RangeStmt: return visitRange(cast<RangeStmt>(node));
       case Kind::DeferStmt: return visitDefer(cast<DeferStmt>(node));
@@ -164,6 +165,20 @@ class Scanner {
   void visitBlock(List<Stmt> stmts) {
     llvm::SaveAndRestore endOfLoopingLabels(current().loopDepth);
     for (Stmt* stmt : stmts) visit(stmt);
+  }
+
+  void visitIf(IfStmt* stmt) {
+    visit(stmt->init);
+    visit(stmt->cond);
+    for (auto [branch, outcome] : {std::pair<Stmt*, bool>(stmt->then, true), {stmt->otherwise, false}}) {
+      llvm::SaveAndRestore reachable(reachable_, reachable_ && !isAlways(stmt->cond, !outcome));
+      visit(branch);
+    }
+  }
+
+  // Calls that cannot run, mostly for debugging, would join many functions into one cycle.
+  void addCallee(check::Func* func) {
+    if (reachable_) body_.callees.insert(func);
   }
 
   // The expressions of a later clause may run before the body of an earlier one.
@@ -201,13 +216,13 @@ class Scanner {
     if (Var* var = localVariable(ident))
       use(var, asCallee);
     else if (auto* func = dyn_cast_or_null<check::Func>(ident->object))
-      body_.callees.insert(func);
+      addCallee(func);
   }
 
   void visitSelector(SelectorExpr* selector) {
     const check::Selection* selection = selector->selection;
     if (!selection) return visitIdent(selector->sel, /*asCallee=*/false);
-    if (selection->method) body_.callees.insert(selection->method);
+    if (selection->method) addCallee(selection->method);
     if (selection->kind == check::Selection::Kind::MethodValue) {
       if (!selection->method)
         interfaceCalls_.push_back(selector);
@@ -296,6 +311,7 @@ class Scanner {
   }
 
   BodyFacts body_;
+  bool reachable_ = true;
   std::deque<Function> functions_;
   llvm::SmallVector<Function*> open_;
   llvm::SmallVector<SelectorExpr*> interfaceCalls_;
@@ -307,6 +323,14 @@ Var* localVariable(const Expr* expr) {
   auto* ident = dyn_cast<Ident>(unparen(expr));
   auto* var = ident ? dyn_cast_or_null<Var>(ident->object) : nullptr;
   return var && var->role != Var::Role::Global ? var : nullptr;
+}
+
+bool isAlways(const Expr* condition, bool outcome) {
+  condition = unparen(condition);
+  if (condition->value) return condition->value->asBool() == outcome;
+  auto* binary = dyn_cast<BinaryExpr>(condition);
+  return binary && binary->op == (outcome ? Token::LogicalOr : Token::LogicalAnd) &&
+         (isAlways(binary->y, outcome) || isAlways(binary->x, outcome));
 }
 
 Expr* BodyFacts::staticValue(Expr* expr, check::Type::Kind kind) {

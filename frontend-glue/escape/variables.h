@@ -55,6 +55,9 @@ inline bool isEvaluated(const ast::Expr* expr) {
   return !expr->value && expr->mode != Type && expr->mode != Builtin && expr->mode != Nil;
 }
 
+// Whether constants alone give the condition this outcome, as in `race.Enabled && p != nil`.
+bool isAlways(const ast::Expr* condition, bool outcome);
+
 // These fill in Var's flags, each FuncFacts and the flags of defer statements. Whatever may escape is marked as if it
 // did.
 BodyFacts scanFunc(ast::FuncDecl& func);
