@@ -7,7 +7,7 @@
 #ifndef GORT_COLLECTOR_H
 #define GORT_COLLECTOR_H
 
-#include "base.h"
+#include "goroutine.h"
 
 GORT_BEGIN_DECLS
 
@@ -16,6 +16,14 @@ GORT_API void gort_gc(void);
 
 /// Runs gort_gc, then returns all free memory to the system.
 GORT_API void gort_gc_free_os_memory(void);
+
+/// Runs a collection with the world stopped, and finds the goroutines that can never wake: those that wait only on
+/// collected channels, semaphores or notify lists that no goroutine which may yet run can reach. A wait in gort_park
+/// must not give one of the runtime's own reasons for such waits.
+GORT_API void gort_gc_find_leaks(void);
+
+/// Whether gort_gc_find_leaks has found `goroutine`. Context: as for gort_visit_goroutines.
+GORT_API bool gort_goroutine_leaked(const gort_goroutine* goroutine);
 
 /// Lets the heap grow by `percent` of what is live between collections; without bound if it is negative.
 ///

@@ -26,6 +26,15 @@ void gort_gc_free_os_memory() {
   }
 }
 
+void gort_gc_find_leaks() {
+  gc::requireCollectingGoroutine("gort_gc_find_leaks");
+  while (!gc::beginCycle(gc::Cause::Leaks)) gc::finishMarking();
+}
+
+bool gort_goroutine_leaked(const gort_goroutine* goroutine) {
+  return (static_cast<const G*>(goroutine)->flags & kGLeaked) != 0;
+}
+
 int32_t gort_gc_set_percent(int32_t percent) {
   gc::requireCollectingGoroutine("gort_gc_set_percent");
   stopTheWorld("set GOGC");

@@ -33,8 +33,8 @@ struct Collector {
 extern Collector collector;
 
 // Begins a cycle, unless one is under way or another goroutine gets there first. On a goroutine that may park.
-enum class Cause { Allocation, Time, Request };
-void beginCycle(Cause cause);
+enum class Cause { Allocation, Time, Request, Leaks };
+bool beginCycle(Cause cause);
 
 // Ends the cycle if marking is complete. The caller holds a P; it is on g0 between goroutines, or on a goroutine that
 // may park. Returns whether the world was stopped to find out.

@@ -2,6 +2,7 @@
 #include "gc/barrier.h"
 #include "gc/collector.h"
 #include "gc/history.h"
+#include "gc/leaks.h"
 #include "gc/pacer.h"
 #include "gc/roots.h"
 #include "gc/verify.h"
@@ -42,7 +43,7 @@ void takeSnapshot(Cause cause, Nanos stoppedAt) {
   mem::arena.black = mem::arena.white();
   collector.cycle++;
   pacer.beginCycle();
-  history.beginCycle(cause == Cause::Request, stoppedAt);
+  history.beginCycle(cause >= Cause::Request, stoppedAt);
   beginRoots();
   setMarking(true);
 }
@@ -90,12 +91,13 @@ void endCycle(Nanos stoppedAt) {
 // The world is stopped, and the caller is on g0 with `gp` suspendable.
 void runFirstPause(G* gp, Cause cause, Nanos stoppedAt) {
   takeSnapshot(cause, stoppedAt);
-  if (!collector.concurrent) {
+  Marker& marker = *mem::currentCache().marker;
+  if (cause == Cause::Leaks) flagLeakedGoroutines(marker, [] { markRemainder(SIZE_MAX); });
+  if (!collector.concurrent || cause == Cause::Leaks) {
     markRemainder(SIZE_MAX);
     return endCycle(stoppedAt);
   }
   history.current.firstPause = os::nanotime() - stoppedAt;
-  Marker& marker = *mem::currentCache().marker;
   {
     Shift shift(marker);
     startTheWorld();
@@ -111,17 +113,20 @@ GORT_NOINLINE __attribute__((no_sanitize("address"))) void wipeDeadStack() {
   asm volatile("" : : "r"(dead) : "memory");
 }
 
-GORT_NOINLINE void beginCycleOnCleanStack(Cause cause) {
-  if (mem::marking()) return;
+GORT_NOINLINE bool beginCycleOnCleanStack(Cause cause) {
+  if (mem::marking()) return false;
   uint32_t previous = collector.cycle;
   finishSweeping();
-  if (mem::marking() || collector.cycle != previous) return;
+  if (mem::marking() || collector.cycle != previous) return false;
   Nanos stoppedAt = os::nanotime();
   if (cause != Cause::Allocation)
     stopTheWorld("begin collection");
   else if (!tryStopTheWorld("begin collection"))
-    return;
-  if (mem::marking() || collector.cycle != previous) return startTheWorld();
+    return false;
+  if (mem::marking() || collector.cycle != previous) {
+    startTheWorld();
+    return false;
+  }
 
   if (auto* hook = collector.startHook.load(std::memory_order_relaxed)) {
     NoPreempt noPreempt;
@@ -129,6 +134,7 @@ GORT_NOINLINE void beginCycleOnCleanStack(Cause cause) {
   }
   G* gp = getg();
   onG0Suspendable(GORT_WAIT_GC, [=] { runFirstPause(gp, cause, stoppedAt); });
+  return true;
 }
 
 }  // namespace
@@ -145,9 +151,9 @@ void attendToCycle(P* pp) {
     pp->attention.fetch_and(~kAttendGc, std::memory_order_relaxed);
 }
 
-void beginCycle(Cause cause) {
-  if (cause == Cause::Request) wipeDeadStack();
-  beginCycleOnCleanStack(cause);
+bool beginCycle(Cause cause) {
+  if (cause >= Cause::Request) wipeDeadStack();
+  return beginCycleOnCleanStack(cause);
 }
 
 bool tryEndCycle() {

@@ -31,6 +31,7 @@ enum GFlag : uint8_t {
   kGEvicted = 4,
   kGPreempted = 8,  // Stopped by a signal.
   kGLocked = 16,    // Wired to a thread.
+  kGLeaked = 128,   // The collector has found that nothing can wake it.
 };
 
 // Whoever made a G leave Waiting, or took it from a queue, owns it and alone writes it, so that no change of

@@ -14,10 +14,8 @@ func dieFromBrokenPipe()
 //go:linkname osSigpipe os.sigpipe
 func osSigpipe() { dieFromBrokenPipe() }
 
-// Exit hooks serve coverage and the race detector, which gort lacks.
-//
 //go:linkname osBeforeExit os.runtime_beforeExit
-func osBeforeExit(status int) {}
+func osBeforeExit(status int) { checkLeaks(status) }
 
 // Only Android kills a process for probing pidfd_open.
 //

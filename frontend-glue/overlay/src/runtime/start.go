@@ -48,5 +48,6 @@ func main(argv **byte) {
 	for tries := 0; tries < 1000 && anyPanicInProgress(); tries++ {
 		Gosched()
 	}
+	checkLeaks(0)
 	exit(0)
 }
