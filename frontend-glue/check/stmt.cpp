@@ -86,8 +86,7 @@ void Checker::suspendedCall(ast::Expr* expr, const char* keyword) {
   const auto* call = dyn_cast<ast::CallExpr>(ast::unparen(expr));
   if (!call)
     error(expr, "expression in {0} must be function call", {keyword});
-  else if (call != expr)
-    error(expr, "expression in {0} must not be parenthesized", {keyword});
+
   else if (x.isValid() && !mayDiscardResult(call))
     error(
         x, "{0} {1} {2}",

@@ -78,8 +78,9 @@ llvm::Error checkUnits(Session& session, Plan& plan) {
   session.progress.step("parse");
   for (Unit& unit : plan.units()) {
     if (unit.lastStep == Step::None) continue;
-    attempt(unit, [&] { parseUnit(session, unit); });
     attempt(unit, [&] {
+      parseUnit(session, unit);
+      if (llvm::any_of(unit.files, [](const ast::File* file) { return file->hasSyntaxErrors; })) return;
       declareUnit(session, plan, unit);
       if (unit.lastStep >= Step::Check && !unit.package->isStandard) checkUnit(session, unit);
     });
