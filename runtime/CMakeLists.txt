@@ -6,7 +6,7 @@ if(sources)
   add_library(gort_runtime STATIC ${sources})
   set_target_properties(gort_runtime PROPERTIES OUTPUT_NAME gort)
   target_include_directories(gort_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-  target_compile_options(gort_runtime PRIVATE -fno-omit-frame-pointer -ffunction-sections -fdata-sections
+  target_compile_options(gort_runtime PRIVATE $<$<CONFIG:Release>:-O2> -fno-omit-frame-pointer -mno-red-zone -ffunction-sections -fdata-sections
                          $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
   target_link_libraries(gort_runtime PUBLIC gort_abi PRIVATE Boost::context)
 endif()

@@ -23,7 +23,7 @@ GORT_API extern __thread gort_goroutine* gort_current __attribute__((tls_model("
 /// Returns gort_current. Context: any thread.
 GORT_API gort_goroutine* gort_self(void);
 
-/// A number that no other goroutine of this run has; the first goroutine has 1. Context: any thread.
+/// A number that no other goroutine of this run has; that of the first gort_run is 1. Context: any thread.
 GORT_API uint64_t gort_goid(const gort_goroutine* goroutine);
 
 /// A second slot of the running goroutine, also a root, which each new goroutine copies from its creator.

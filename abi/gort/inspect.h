@@ -28,6 +28,9 @@ typedef struct gort_goroutine_info {
 /// stack. Returns false if there is none. Context: anywhere.
 GORT_API bool gort_describe_self(gort_goroutine_info* info);
 
+/// The top of the stack that holds `sp`, if that is this thread's own or its goroutine's; else 0. Context: anywhere.
+GORT_API uintptr_t gort_stack_top(uintptr_t sp);
+
 /// Calls `visit` for each live goroutine, the caller included, until it returns false.
 ///
 /// Context: between gort_stop_the_world and gort_start_the_world, or in a crash reporter.

@@ -44,6 +44,12 @@ bool guardPages(void* start, size_t size) {
   return madvise(start, size, kGuardInstall) == 0 || mprotect(start, size, PROT_NONE) == 0;
 }
 
+void unguardPages(void* start, size_t size) {
+  constexpr int kGuardRemove = 103;  // MADV_GUARD_REMOVE
+  madvise(start, size, kGuardRemove);
+  mprotect(start, size, PROT_READ | PROT_WRITE);
+}
+
 size_t addressSpaceLimit() {
   rlimit limit{};
   getrlimit(RLIMIT_AS, &limit);

@@ -19,6 +19,7 @@ void populatePages(void* start, size_t size);
 void adviseHugePages(void* start, size_t size, bool wanted);
 // Makes any access fault. False if the system refuses.
 bool guardPages(void* start, size_t size);
+void unguardPages(void* start, size_t size);
 // RLIMIT_AS, or SIZE_MAX.
 size_t addressSpaceLimit();
 

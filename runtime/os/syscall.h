@@ -18,4 +18,9 @@ inline intptr_t rawSyscall(uintptr_t number, uintptr_t a1 = 0, uintptr_t a2 = 0,
   return static_cast<intptr_t>(number);
 }
 
+// The number, then six arguments.
+inline intptr_t rawSyscall(const uintptr_t* call) {
+  return rawSyscall(call[0], call[1], call[2], call[3], call[4], call[5], call[6]);
+}
+
 }  // namespace gort::os

@@ -25,13 +25,16 @@ enum class GStatus : uint8_t {
 // GORT_WAIT_* of <gort/goroutine.h>.
 using WaitReason = gort_wait_reason;
 
-enum GFlag : uint8_t {
+enum GFlag : uint16_t {
   kGStarted = 1,
   kGSystem = 2,  // The runtime's own: left out of counts, tracebacks and leak reports.
-  kGEvicted = 4,
+  kGSettled = 4,  // It has left its stack at least once, so a private home is its own.
   kGPreempted = 8,  // Stopped by a signal.
   kGLocked = 16,    // Wired to a thread.
-  kGLeaked = 128,   // The collector has found that nothing can wake it.
+  kGSharesHome = 32,
+  kGNeverShares = 64,
+  kGComputes = 128,  // Its last turn ended in preemption.
+  kGLeaked = 256,   // The collector has found that nothing can wake it.
 };
 
 // Whoever made a G leave Waiting, or took it from a queue, owns it and alone writes it, so that no change of
@@ -42,12 +45,11 @@ struct alignas(kCacheLine) G : gort_goroutine {
   void* context;  // The saved stack pointer, when not running.
   std::atomic<GStatus> status;
   std::atomic<bool> claimed;  // See sched/suspend.h.
+  uint16_t flags;
   WaitReason waitReason;
-  uint8_t flags;
   uint8_t classKey;      // Which population it belongs to, for the choice of a home.
   uint8_t savedClass;    // Size class of `saved`.
-  uint8_t inlineWords;   // Words of arguments in waitSpace, before it starts.
-  uint8_t blockedCalls;  // Grows while its system calls block.
+  uint8_t blockingCall;  // Names the system call that blocked last time, and so probably will again.
   Home* home;            // Before it starts: its creator's.
   char* saved;           // Its stack while it is evicted.
   G* schedlink;
@@ -60,6 +62,7 @@ struct alignas(kCacheLine) G : gort_goroutine {
   void* inherited;   // The client's; copied from the creator, and a root.
   Bubble* bubble;    // Its testing/synctest group.
   uint32_t gcCycle;  // The collector's: last cycle that scanned it. A new G copies its P's newGCycle.
+  uint8_t inlineWords;  // Words of arguments in waitSpace, before it starts.
 
   // Off-stack room for what the goroutine waits with: a wait record, a sleep timer, a value in flight.
   // It holds garbage whenever a wait begins. The collector scans it conservatively.

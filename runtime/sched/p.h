@@ -19,9 +19,12 @@ inline constexpr int32_t kMaxProcs = 1024;
 enum Attention : uint32_t {
   kAttendPreempt = 1,    // The running goroutine should yield.
   kAttendStop = 2,       // The world is stopping.
-  kAttendSafePoint = 4,  // forEachP has a function for this P.
+  kAttendSimulate = 4,  // A seed picks who runs at each synchronising operation.
   kAttendGc = 8,         // Call gcRunWorker before each goroutine. Set and cleared by the collector.
-  kAttendObserve = 16,   // Stacks are being read, or switches traced or simulated.
+  kAttendObserve = 16,  // Stacks are being read; see sched/suspend.h.
+  kAttendTrace = 32,  // Switches are recorded.
+  kAttendTrim = 64,  // Idle stack pages should go back to the system.
+  kAttendFreeze = 128,  // The process is crashing: run nothing more.
 };
 
 // What other parts of the runtime see of a P; sched/processor.h has the scheduler's own fields.

@@ -6,6 +6,7 @@
 
 #include <gort/runtime.h>
 
+#include "base/fatal.h"
 #include "base/function_ref.h"
 #include "base/mutex.h"
 #include "base/nanos.h"
@@ -46,7 +47,7 @@ void attendSyncPoint();
 GORT_ALWAYS_INLINE void syncPoint() {
   P* pp = getp();
   if (pp != nullptr &&
-      GORT_UNLIKELY(pp->attention.load(std::memory_order_relaxed) & (kAttendPreempt | kAttendObserve))) {
+      GORT_UNLIKELY(pp->attention.load(std::memory_order_relaxed) & (kAttendPreempt | kAttendSimulate))) {
     attendSyncPoint();
   }
 }

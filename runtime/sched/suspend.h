@@ -17,12 +17,11 @@ G* allgAt(size_t index);
 void beginSuspensions();
 void endSuspensions();
 
-// Returns once `gp` is not Running, preempting it if need be, and keeps it so; it may be Dead. Needs
-// beginSuspensions or a stopped world. The caller is on g0, and its own goroutine, if any, is suspendable.
-// Returns false, holding nothing, if gp is still running when the caller's P is asked to stop: try again later.
-bool suspendG(G* gp);
-// The same, but false at once if `gp` is running or claimed.
+// Keeps `gp`, which may be Dead, from running or being evicted; false if it is running or claimed. Needs
+// beginSuspensions or a stopped world.
 bool trySuspendG(G* gp);
+// Waits for the claim on `gp`, whatever its status.
+void claimG(G* gp);
 void resumeG(G* gp);
 
 struct StackView {
@@ -34,17 +33,11 @@ struct StackView {
   // The innermost frame.
   uintptr_t pc = 0;
   uintptr_t fp = 0;
-
-  // The word at one of the goroutine's addresses; 0 outside the stack.
-  uintptr_t load(uintptr_t address) const {
-    if (address < low || address + sizeof(uintptr_t) > high) return 0;
-    return *reinterpret_cast<const uintptr_t*>(bytes + (address - low));
-  }
+  uintptr_t sp = 0;
+  bool interrupted = false;  // By a signal, at `pc`; otherwise that is a return address.
 };
 
 // `gp` is suspended, or the world is stopped, or the process is crashing; it is neither Running nor Dead.
-// If a signal preempted it, the frame-pointer chain passes through gortAsyncPreempt, whose return address is the
-// interrupted instruction itself.
 StackView viewStack(const G* gp);
 
 // Calls `scan(start, size)` for each word-aligned range that may hold a suspended goroutine's pointers: stack,

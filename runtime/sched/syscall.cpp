@@ -1,0 +1,168 @@
+#include "sched/syscall.h"
+
+#include <gort/blocking.h>
+
+#include <cstring>
+#include <utility>
+
+#include "os/clock.h"
+#include "os/syscall.h"
+#include "sched/idle.h"
+#include "sched/switch.h"
+#include "sched/sysmon.h"
+#include "sched/timeline.h"
+
+extern "C" {
+// In amd64.S: gort_entersyscall, for a call of the kind `key`.
+GORT_HIDDEN void gortEnterCall(uint8_t key);
+}
+
+namespace gort {
+namespace {
+
+// A call that lasts less than this is not worth waking another thread for.
+constexpr Nanos kBrief = 15 * kMicrosecond;
+
+// Never 0, which stands for no call.
+uint8_t keyOfSyscall(uintptr_t number) { return number % 254 + 2; }
+
+void handOffNow(Processor* pp) {
+  addExternalWakers(1);
+  sched.handoffs.fetch_add(1, std::memory_order_relaxed);
+  traceInstant(pp, "hand-off");
+  handoffp(pp);
+}
+
+void leaveP(Machine* mp, G* gp, uint8_t key) {
+  Processor* pp = releasep();
+  pp->syscalltick.add();
+  mp->callKey = key;
+  mp->oldp = pp;
+  // Release: a reader of the stack that sees the status also sees the saved registers.
+  gp->status.store(GStatus::Syscall, std::memory_order_release);
+  bool expectedToBlock = gp->blockingCall == key && !sched.simulating;
+  mp->callStart = GORT_UNLIKELY(expectedToBlock) ? os::realNanotime() : 0;
+  if (GORT_UNLIKELY(expectedToBlock || pp->attends(kAttendStop))) {
+    if (!pp->runq.empty() || !sched.runq.empty() || pp->attends(kAttendStop) ||
+        (sched.seekers.idleProcs() == 0 && needsPoller())) {
+      mp->oldp = nullptr;
+      return handOffNow(pp);
+    }
+    if (sched.seekers.idleProcs() == 0) hurrySysmon();
+  }
+  // Release and acquire pass the P to whoever clears this.
+  pp->caller.store(mp, std::memory_order_release);
+}
+
+// False if the P was taken and no other is idle. The thread then still counts as an external waker.
+bool regainP(Machine* mp, G* gp) {
+  Processor* pp = mp->oldp;
+  Machine* expected = mp;
+  bool kept = pp != nullptr && pp->caller.compare_exchange_strong(expected, nullptr, std::memory_order_acquire);
+  if (GORT_UNLIKELY(mp->callStart != 0)) {
+    if (os::realNanotime() - mp->callStart < kBrief) gp->blockingCall = 0;
+  } else if (GORT_UNLIKELY(!kept)) {
+    gp->blockingCall = mp->callKey;
+  }
+  if (GORT_LIKELY(kept)) {
+    acquirep(mp, pp);
+    return true;
+  }
+  if (!tryAcquireIdleP(mp)) return false;
+  sched.externalWakers.fetch_sub(1);
+  if (GORT_UNLIKELY(sched.tracing)) traceSliceBegin(currentProcessor(), gp);
+  return true;
+}
+
+// Moves the goroutine's frames out of its home if the kernel is given an address among them.
+void redirectStackArguments(Processor* pp, G* gp, uintptr_t call[7]) {
+  auto low = reinterpret_cast<uintptr_t>(gp->context);
+  for (int i = 1; i < 7; i++) {
+    if (call[i] < low || call[i] >= gp->home->top) continue;
+    evictOccupant(pp, gp->home);
+    call[i] += reinterpret_cast<uintptr_t>(gp->saved) - low;
+  }
+}
+
+}  // namespace
+
+extern "C" GORT_HIDDEN __attribute__((used)) void gortEnterCallSaved(uint8_t key,
+                                                                      const BlockedState::Registers* registers) {
+  G* gp = requireGoroutine("gort_entersyscall");
+  auto* state = gp->waitSpaceAs<BlockedState>();
+  state->registers = *registers;
+  state->sp = reinterpret_cast<uintptr_t>(registers + 1);
+  leaveP(currentMachine(), gp, key);
+}
+
+void exitsyscall() {
+  Machine* mp = currentMachine();
+  G* gp = getg();
+  if (GORT_UNLIKELY(gp == nullptr || gp->status.load(std::memory_order_relaxed) != GStatus::Syscall)) {
+    misuse("gort_exitsyscall", "it must follow gort_entersyscall");
+  }
+  if (GORT_LIKELY(regainP(mp, gp) && !currentProcessor()->attends(kAttendObserve | kAttendGc | kAttendStop))) {
+    gp->status.store(GStatus::Running, std::memory_order_relaxed);
+    return preemptPoint();
+  }
+  switchTo(mp, nullptr, Departure::Reacquire);
+  preemptPoint();
+}
+
+intptr_t blockingSyscall(const uintptr_t call[7]) {
+  if (!onGoroutine() || getm()->noPreempt != 0) return os::rawSyscall(call);
+  G* gp = getg();
+  auto* state = gp->waitSpaceAs<BlockedState>();
+  memcpy(state->call, call, sizeof state->call);
+  if ((gp->flags & kGSharesHome) != 0) {
+    state->registers.pc = 0;
+    switchTo(currentMachine(), nullptr, Departure::Syscall);
+    intptr_t result = state->result;
+    preemptPoint();
+    return result;
+  }
+  gortEnterCall(keyOfSyscall(call[0]));
+  intptr_t result = os::rawSyscall(call);
+  exitsyscall();
+  return result;
+}
+
+void expectToBlock(uintptr_t number) { getg()->blockingCall = keyOfSyscall(number); }
+
+void syscallOnG0(Machine* mp, G* gp) {
+  auto* state = gp->waitSpaceAs<BlockedState>();
+  Processor* pp = currentProcessor();
+  redirectStackArguments(pp, gp, state->call);
+  releaseHome(pp, gp->home);
+  if (std::exchange(mp->owesWake, false)) wakep();
+  leaveP(mp, gp, keyOfSyscall(state->call[0]));
+  state->result = os::rawSyscall(state->call);
+  regainP(mp, gp);
+}
+
+G* reacquireOnG0(Machine* mp, G* gp) {
+  Processor* pp = currentProcessor();
+  gp->status.store(GStatus::Runnable, std::memory_order_release);
+  if (mp->departure == Departure::Reacquire && (gp->flags & kGSharesHome) != 0) releaseHome(pp, gp->home);
+  if (pp != nullptr) return gp;
+  sched.runq.put(gp);
+  sched.externalWakers.fetch_sub(1);
+  // A P may have gone idle meanwhile. Unless this thread is wired, it looks for itself.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (mp->viaG0) wakep();
+  return nullptr;
+}
+
+bool retakeFromCall(Processor* pp) {
+  Machine* caller = pp->caller.load(std::memory_order_relaxed);
+  if (caller == nullptr) return false;
+  addExternalWakers(1);
+  if (pp->caller.compare_exchange_strong(caller, nullptr, std::memory_order_acquire)) {
+    if (GORT_UNLIKELY(sched.tracing)) traceSliceEnd(pp);
+    return true;
+  }
+  addExternalWakers(-1);
+  return false;
+}
+
+}  // namespace gort
