@@ -2,9 +2,11 @@
 #include <unistd.h>
 
 #include "base/fatal.h"
+#include "sched/timeline.h"
 
 void gort_exit(int32_t status) {
   gort::beginDying();
+  gort::closeTimeline();
   _exit(status);
 }
 

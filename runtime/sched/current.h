@@ -4,7 +4,6 @@
 // calls. So each accessor is one volatile load through %fs, and nothing else reads these variables.
 #pragma once
 
-#include "os/random.h"
 #include "sched/g.h"
 #include "sched/p.h"
 
@@ -30,7 +29,6 @@ namespace gort {
 struct M {
   G* curg = nullptr;      // The goroutine that it runs, also while that one borrows g0. Null between goroutines.
   int32_t noPreempt = 0;  // While positive, curg is not preempted, and must not park.
-  os::Random random;
   G g0{};
 };
 
@@ -69,8 +67,8 @@ GORT_ALWAYS_INLINE G* requireGoroutine(const char* function) {
 // Any thread.
 uint64_t foreignRandom();
 inline uint64_t cheaprand() {
-  M* mp = getm();
-  return GORT_LIKELY(mp != nullptr) ? mp->random.next() : foreignRandom();
+  P* pp = getp();
+  return GORT_LIKELY(pp != nullptr) ? pp->random.next() : foreignRandom();
 }
 inline uint32_t cheaprandn(uint32_t bound) { return (cheaprand() >> 32) * bound >> 32; }
 

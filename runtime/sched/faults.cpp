@@ -6,6 +6,7 @@
 #include "sched/preempt.h"
 #include "sched/state.h"
 #include "sched/stopping.h"
+#include "sched/timeline.h"
 #include "trace/code.h"
 
 namespace gort {
@@ -31,6 +32,7 @@ const char* signalText(int number) {
 
 void report(const gort_signal_info* signal) {
   CrashReporter reporter = crashReporter.exchange(nullptr);
+  closeTimeline();
   if (reporter == nullptr) return;
   if (M* mp = getm()) mp->noPreempt++;
   freezeTheWorld();
@@ -68,10 +70,9 @@ void injectCall(FaultHandler handler, const gort_signal_info& signal, greg_t* re
 
 void setFaultHandler(FaultHandler handler) { clientFaultHandler.store(handler); }
 
-void setCrashReporter(CrashReporter reporter) {
-  crashReporter.store(reporter);
-  setFatalReporter([] { report(nullptr); });
-}
+void setCrashReporter(CrashReporter reporter) { crashReporter.store(reporter); }
+
+void reportFatalError() { report(nullptr); }
 
 gort_signal_info describeSignal(const siginfo_t* info, const ucontext_t* context) {
   const greg_t* registers = context->uc_mcontext.gregs;
@@ -109,7 +110,8 @@ void crashFromSignal(const siginfo_t* info, const ucontext_t* context) {
   const Machine* mp = currentMachine();
   {
     Printer out;
-    out(signalText(signal.number), "\nPC=", Hex{signal.pc}, " m=", mp != nullptr ? mp->id : -1, " sigcode=", signal.code);
+    out(signalText(signal.number), "\nPC=", Hex{signal.pc}, " m=", mp != nullptr ? mp->id : -1,
+        " sigcode=", signal.code);
     if (signal.number == SIGSEGV || signal.number == SIGBUS) out(" addr=", Hex{signal.address});
     out("\n");
   }

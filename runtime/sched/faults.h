@@ -14,6 +14,9 @@ using CrashReporter = void (*)(const gort_signal_info* signal);
 void setFaultHandler(FaultHandler handler);
 void setCrashReporter(CrashReporter reporter);
 
+// What follows the message of a fatal error.
+void reportFatalError();
+
 gort_signal_info describeSignal(const siginfo_t* info, const ucontext_t* context);
 
 // Deals with an implicit nil check, a stack overflow, or a goroutine's fault for which the client has a handler.

@@ -12,6 +12,7 @@
 #include "sched/simulation.h"
 #include "sched/steal.h"
 #include "sched/stopping.h"
+#include "sched/timeline.h"
 #include "sched/upcalls.h"
 
 namespace gort {
@@ -45,6 +46,13 @@ bool stealTimers(const Processor* self) {
   return true;
 }
 
+bool runCollector(Processor* pp, bool idle) {
+  traceSpanBegin(pp);
+  bool worked = gcRunWorker(pp, idle);
+  traceSpanEnd(pp, !worked ? nullptr : pp->attends(kAttendGc) ? "GC mark" : "GC sweep");
+  return worked;
+}
+
 void attend(Processor* pp) {
   uint32_t bits = pp->attention.load(std::memory_order_relaxed);
   if (GORT_LIKELY(bits == 0)) return;
@@ -52,7 +60,7 @@ void attend(Processor* pp) {
   if ((bits & (kAttendPreempt | kAttendTrim)) != 0) pp->attention.fetch_and(~(kAttendPreempt | kAttendTrim));
   if ((bits & kAttendPreempt) != 0) pp->schedtick.add();
   if ((bits & kAttendTrim) != 0) trimHousing(pp);
-  if ((bits & kAttendGc) != 0) gcRunWorker(pp, false);
+  if ((bits & kAttendGc) != 0) runCollector(pp, false);
 }
 
 G* pollNetwork(Processor* pp) {
@@ -152,7 +160,7 @@ bool serveAsPoller(Machine* mp) {
     stay = !shouldLeave(mp) && !(hasOption(GORT_HOST_THREADS) && hasOrphanedWork());
   }
   GList ready;
-  if (stay) netpoll(until, ready);
+  if (stay) sched.simulating ? simulatePoll(until, ready) : netpoll(until, ready);
   sched.polled.store(true, std::memory_order_relaxed);
   // The goroutines are in no queue yet, which must not look like a deadlock.
   addExternalWakers(1);
@@ -166,7 +174,9 @@ bool serveAsPoller(Machine* mp) {
 // Without a P. Returns with one, or because the thread should look again.
 void waitForWork(Machine* mp, bool sawWork) {
   if (hasOrphanedWork() && resumeSpinning(mp)) return;
-  if ((sawWork || anyLocalWork()) && sched.seekers.idleProcs() != 0 && sched.seekers.tryWatch() && watch(mp)) return;
+  if ((sawWork || anyLocalWork()) && procCount() > 1 && sched.seekers.idleProcs() != 0 && sched.seekers.tryWatch() &&
+      watch(mp))
+    return;
   if (sched.seekers.idleProcs() != 0 && !worldIsStopping() && serveAsPoller(mp)) return;
   Nanos before = os::realNanotime();
   stopm(mp);
@@ -175,8 +185,7 @@ void waitForWork(Machine* mp, bool sawWork) {
 
 G* findWithP(Machine* mp, Processor* pp, bool& sawWork) {
   runDueTimers(pp);
-  if (GORT_UNLIKELY(sched.simulating)) return pickSimulated(pp);
-  if (G* gp = runqget(pp)) return gp;
+  if (G* gp = GORT_UNLIKELY(sched.simulating) ? pickSimulated(pp) : runqget(pp)) return gp;
   if (G* gp = pollNetwork(pp)) return gp;
   if (procCount() == 1 || !maySpin(mp)) return nullptr;
   StealResult result = spinForWork(mp, pp);
@@ -218,7 +227,7 @@ G* findrunnable(Machine* mp) {
         return gp;
       }
       if (pp->attends(kAttendGc)) stopSpinning(mp);
-      if (pp->attends(kAttendStop) || gcRunWorker(pp, true) || !pp->runq.empty()) continue;
+      if (pp->attends(kAttendStop) || runCollector(pp, true) || !pp->runq.empty()) continue;
       becomeIdle(mp);
     }
     waitForWork(mp, sawWork);

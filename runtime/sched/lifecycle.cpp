@@ -6,6 +6,7 @@
 
 #include "os/clock.h"
 #include "os/cpu.h"
+#include "sched/faults.h"
 #include "sched/idle.h"
 #include "sched/newproc.h"
 #include "sched/preempt.h"
@@ -77,6 +78,7 @@ gort_status startRuntime(gort_options options) {
   sched.options.stack_size = std::min(stackSize, initHomes(stackSize, hasOption(GORT_SHARED_HOMES)));
   sched.cpus = os::usableCpus();
   sched.startTime = os::realNanotime();
+  setFatalReporter(reportFatalError);
   startSimulationIfAsked();
   startTimelineIfAsked();
   initPreemption();

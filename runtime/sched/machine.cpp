@@ -72,7 +72,6 @@ Listed* allocm() {
     return mp;
   }
   mp = create<Listed>();
-  mp->random = os::Random(os::randomSeed());
   mp->g0.status.store(GStatus::Running, std::memory_order_relaxed);
   mp->signalStack = orOutOfMemory(os::map(kSignalStackSize));
   mp->registerBuffer = newRegisterBuffer();
@@ -184,7 +183,7 @@ void newm(Processor* pp) {
   mp->nextp = pp;
   mp->spinning = true;
   // A wired thread may have changed its namespace, affinity or credentials, which a new thread would inherit.
-  if (const Machine* self = currentMachine(); self == nullptr || !self->viaG0 || sched.simulating) {
+  if (const Machine* self = currentMachine(); self == nullptr || !self->viaG0) {
     return startThreadOrDie(mp);
   }
   threads.lock.lock();

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "base/nanos.h"
+#include "os/random.h"
 #include "sched/g.h"
 
 namespace gort {
@@ -17,13 +18,13 @@ inline constexpr int32_t kMaxProcs = 1024;
 
 // Reasons for a P to leave its fast paths. One word, so that they cost one test.
 enum Attention : uint32_t {
-  kAttendPreempt = 1,    // The running goroutine should yield.
-  kAttendStop = 2,       // The world is stopping.
+  kAttendPreempt = 1,   // The running goroutine should yield.
+  kAttendStop = 2,      // The world is stopping.
   kAttendSimulate = 4,  // A seed picks who runs at each synchronising operation.
-  kAttendGc = 8,         // Call gcRunWorker before each goroutine. Set and cleared by the collector.
+  kAttendGc = 8,        // Call gcRunWorker before each goroutine. Set and cleared by the collector.
   kAttendObserve = 16,  // Stacks are being read; see sched/suspend.h.
-  kAttendTrace = 32,  // Switches are recorded.
-  kAttendTrim = 64,  // Idle stack pages should go back to the system.
+  kAttendTrace = 32,    // Switches are recorded.
+  kAttendTrim = 64,     // Idle stack pages should go back to the system.
   kAttendFreeze = 128,  // The process is crashing: run nothing more.
 };
 
@@ -38,6 +39,7 @@ struct P {
   std::atomic<Nanos> timerWhen{kNever};
   TimerHeap* timers = nullptr;
 
+  os::Random random;
   MCache* mcache = nullptr;        // The heap's.
   uint32_t newGCycle = 0;          // The collector's; see G::gcCycle.
   WaitCache* waitCache = nullptr;  // The channels'.

@@ -58,7 +58,7 @@ extern "C" GORT_HIDDEN __attribute__((used)) void gortPreempted(void* vectorRegi
 }
 
 void initPreemption() {
-  useSignals = hasOption(GORT_PREEMPT) && godebugInteger("asyncpreemptoff") == 0 && !sched.simulating;
+  useSignals = hasOption(GORT_PREEMPT) && godebugInteger("asyncpreemptoff") == 0;
   if (bufferSize != kLegacyArea) return;
   // CPUID is slow under a hypervisor, so the size is that of the standard layout up to the last component saved.
   unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;

@@ -31,6 +31,7 @@ void bringIntoUse(int32_t id) {
   if (id == sched.procsEver.load()) {
     sched.allp[id] = create<Processor>();
     sched.allp[id]->id = id;
+    sched.allp[id]->random = os::Random(os::randomSeed());
     sched.procsEver.store(id + 1);
   }
   Processor* pp = processorAt(id);
@@ -80,7 +81,7 @@ bool resizeAndRestart(G* gp, void* count) {
   Processor* pp = currentProcessor();
   procresize(static_cast<int32_t>(reinterpret_cast<intptr_t>(count)));
   if (pp->status.load() == PStatus::Dead) {
-    traceSpanEnd(pp);
+    traceSpanEnd(pp, "GOMAXPROCS");
     releasep();
   }
   startTheWorld();

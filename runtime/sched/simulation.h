@@ -1,4 +1,7 @@
 // Deterministic simulation: one P, virtual time, and a seed that picks who runs at each synchronising operation.
+//
+// The real queues, timers and poller are used. A run depends only on the seed as long as every choice draws on the
+// P's random numbers, and nothing is decided by which thread holds the P or by the real clock.
 #pragma once
 
 #include "sched/processor.h"
@@ -9,11 +12,13 @@ namespace gort {
 void startSimulationIfAsked();
 void stopSimulation();
 
-// On g0, in place of the run queue's order. Lets time jump if only timers are left. Null if there is nothing to run.
+// On g0, in place of runqget.
 G* pickSimulated(Processor* pp);
 // May yield.
 void simulateSyncPoint();
-// Reports a goroutine that runs on and on without letting another run. On sysmon.
-void checkSimulationProgress(Processor* pp, Nanos now);
+// In place of a blocking netpoll: lets time jump to `until`, unless real input comes first.
+void simulatePoll(Nanos until, GList& ready);
+// On sysmon. Reports a goroutine that runs on and on without reaching a synchronising operation.
+void checkSimulationProgress(const Processor* pp, Nanos now);
 
 }  // namespace gort

@@ -29,6 +29,7 @@ uint8_t keyOfSyscall(uintptr_t number) { return number % 254 + 2; }
 void handOffNow(Processor* pp) {
   addExternalWakers(1);
   sched.handoffs.fetch_add(1, std::memory_order_relaxed);
+  if (GORT_UNLIKELY(sched.tracing)) traceSliceEnd(pp);
   traceInstant(pp, "hand-off");
   handoffp(pp);
 }
@@ -40,7 +41,7 @@ void leaveP(Machine* mp, G* gp, uint8_t key) {
   mp->oldp = pp;
   // Release: a reader of the stack that sees the status also sees the saved registers.
   gp->status.store(GStatus::Syscall, std::memory_order_release);
-  bool expectedToBlock = gp->blockingCall == key && !sched.simulating;
+  bool expectedToBlock = gp->blockingCall == key;
   mp->callStart = GORT_UNLIKELY(expectedToBlock) ? os::realNanotime() : 0;
   if (GORT_UNLIKELY(expectedToBlock || pp->attends(kAttendStop))) {
     if (!pp->runq.empty() || !sched.runq.empty() || pp->attends(kAttendStop) ||
@@ -61,7 +62,7 @@ bool regainP(Machine* mp, G* gp) {
   bool kept = pp != nullptr && pp->caller.compare_exchange_strong(expected, nullptr, std::memory_order_acquire);
   if (GORT_UNLIKELY(mp->callStart != 0)) {
     if (os::realNanotime() - mp->callStart < kBrief) gp->blockingCall = 0;
-  } else if (GORT_UNLIKELY(!kept)) {
+  } else if (GORT_UNLIKELY(!kept) && !sched.simulating) {
     gp->blockingCall = mp->callKey;
   }
   if (GORT_LIKELY(kept)) {
@@ -87,7 +88,7 @@ void redirectStackArguments(Processor* pp, G* gp, uintptr_t call[7]) {
 }  // namespace
 
 extern "C" GORT_HIDDEN __attribute__((used)) void gortEnterCallSaved(uint8_t key,
-                                                                      const BlockedState::Registers* registers) {
+                                                                     const BlockedState::Registers* registers) {
   G* gp = requireGoroutine("gort_entersyscall");
   auto* state = gp->waitSpaceAs<BlockedState>();
   state->registers = *registers;

@@ -1,6 +1,7 @@
 // GORTTRACE: a timeline of each P, in the Chrome trace format.
 //
-// Only the holder of a P records on its track. Names are literals that need no escaping.
+// Only the holder of a P records on its track. Events go to the file as the track's buffer fills, so memory is bounded.
+// Names are literals that need no escaping.
 #pragma once
 
 #include "sched/p.h"
@@ -8,10 +9,13 @@
 namespace gort {
 
 void startTimelineIfAsked();
-// Writes out what is left. Also runs at exit.
+// Completes the file. Other threads may still be running, as they are at exit.
+void closeTimeline();
+// Also frees the buffers. No thread is running.
 void stopTimeline();
 
 void recordInstant(P* pp, const char* name, const char* key, int64_t value);
+void recordSpanStart(P* pp);
 void recordSpan(P* pp, const char* name);
 
 inline bool traced(const P* pp) {
@@ -22,12 +26,12 @@ inline void traceInstant(P* pp, const char* name, const char* key = nullptr, int
   if (traced(pp)) recordInstant(pp, name, key, value);
 }
 
-// Spans nest.
-inline void traceSpanBegin(P* pp, const char* name) {
-  if (traced(pp)) recordSpan(pp, name);
+// Spans nest. One that ends with a null name is dropped.
+inline void traceSpanBegin(P* pp) {
+  if (traced(pp)) recordSpanStart(pp);
 }
-inline void traceSpanEnd(P* pp) {
-  if (traced(pp)) recordSpan(pp, nullptr);
+inline void traceSpanEnd(P* pp, const char* name) {
+  if (traced(pp)) recordSpan(pp, name);
 }
 
 // A goroutine's turn. Ending one that has not begun does nothing.

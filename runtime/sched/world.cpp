@@ -17,6 +17,7 @@ constexpr Nanos kSpin = 40 * kMicrosecond;
 std::atomic<bool> taken{false};
 std::atomic<int32_t> stillRunning{0};
 os::Note allStopped;
+const char* stopReason;
 
 bool spinUntilWoken(const os::Note& note, Nanos duration) {
   if (procCount() > sched.cpus) return note.woken();
@@ -91,7 +92,8 @@ bool tryStopTheWorld(const char* reason) {
   if (taken.exchange(true)) return false;
   Processor* self = currentProcessor();
   getm()->noPreempt++;
-  traceSpanBegin(self, reason);
+  stopReason = reason;
+  traceSpanBegin(self);
   stopOthers(self);
   return true;
 }
@@ -102,7 +104,7 @@ void stopTheWorld(const char* reason) {
 
 void startTheWorld() {
   Stack<Machine, &Machine::idleNext> stopped;
-  if (Processor* self = currentProcessor()) traceSpanEnd(self);
+  if (Processor* self = currentProcessor()) traceSpanEnd(self, stopReason);
   {
     LockGuard guard(sched.lock);
     sched.stopping = false;
@@ -130,7 +132,8 @@ void freezeTheWorld() {
       pp->attention.fetch_or(kAttendFreeze);
       preemptP(pp);
       const Machine* mp = pp->m.load();
-      running |= mp != nullptr && pp->caller.load() == nullptr && __atomic_load_n(&mp->curg, __ATOMIC_RELAXED) != nullptr;
+      running |=
+          mp != nullptr && pp->caller.load() == nullptr && __atomic_load_n(&mp->curg, __ATOMIC_RELAXED) != nullptr;
     }
     if (!running) return;
     nanosleep(&kPause, nullptr);
