@@ -123,7 +123,7 @@ std::optional<llvm::StringRef> afterWord(llvm::StringRef line, llvm::StringRef w
 }  // namespace
 
 Tags defaultTags(unsigned amd64Level) {
-  Tags tags = {"linux", "unix", "amd64", "gc", "gort", "purego", "math_big_pure_go"};
+  Tags tags = {"linux", "unix", "amd64", "gc", "gort", "purego", "noasm", "math_big_pure_go"};
   for (unsigned level = 1; level <= amd64Level; ++level) tags.insert("amd64.v" + std::to_string(level));
   for (int minor = 1; minor <= kGoMinor; ++minor) tags.insert("go1." + std::to_string(minor));
   return tags;

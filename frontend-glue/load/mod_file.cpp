@@ -52,6 +52,8 @@ class ModFileParser {
   llvm::Expected<ModFile> parse(llvm::StringRef text) {
     if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
       return failure(path_ + ":1: the file is encoded in UTF-16; save it as UTF-8");
+    if (text.contains('\r') && !text.contains('\n'))
+      return failure(path_ + ":1: lines end in a carriage return alone; save the file with LF or CRLF line endings");
     int number = 0;
     for (llvm::StringRef line : llvm::split(withoutByteOrderMark(text), '\n')) {
       ++number;
