@@ -25,7 +25,9 @@ def draw(groups: dict[str, list[float]], method: str) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 32}" width="{WIDTH}"'
         f' font-family="sans-serif" font-size="13" fill="{INK}">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(12, 24, "Go's cost divided by gort's (above 1, gort is better)", style='font-size="16" font-weight="bold"'),
+        text(
+            12, 24, "Go's cost divided by gort's (above 1, gort is better)", style='font-size="16" font-weight="bold"'
+        ),
         text(12, 44, f"Bars: geometric mean of a group. Dots: its programs. {method}."),
     ]
     for power in range(low, high + 1):

@@ -59,7 +59,15 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path, help="files or folders (default: all that git does not ignore)")
     parser.add_argument("--fix", action="store_true", help="reformat files, and apply ruff's fixes")
     args = parser.parse_args()
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *(p.resolve() for p in args.paths)]
+    listing = [
+        "git",
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+        *(p.resolve() for p in args.paths),
+    ]
     names = subprocess.check_output(listing, cwd=ROOT, text=True).split("\0")
 
     def ending(*suffixes: str) -> list[str]:

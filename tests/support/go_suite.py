@@ -100,5 +100,9 @@ class GoSuiteFormat(lit.formats.TestFormat):
         kind, path = test.path_in_suite[-2:]
         paths = test.config.paths
         with tempfile.TemporaryDirectory() as scratch:
-            fault = check(paths["gort"], test.config.environment, kind, Path(paths["goroot"], "test", path), Path(scratch))
-        return lit.Test.Result(lit.Test.FAIL if fault else lit.Test.PASS, (fault or "").encode(errors="replace").decode())
+            fault = check(
+                paths["gort"], test.config.environment, kind, Path(paths["goroot"], "test", path), Path(scratch)
+            )
+        return lit.Test.Result(
+            lit.Test.FAIL if fault else lit.Test.PASS, (fault or "").encode(errors="replace").decode()
+        )

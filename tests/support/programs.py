@@ -70,7 +70,13 @@ class Case:
         limit_s = self.number("timeout", 30)
         with tempfile.TemporaryDirectory() as cwd, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             child = subprocess.Popen(
-                [binary], cwd=cwd, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True
+                [binary],
+                cwd=cwd,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=err,
+                start_new_session=True,
             )
             watchdog = threading.Timer(limit_s, os.killpg, (child.pid, signal.SIGKILL))
             watchdog.start()

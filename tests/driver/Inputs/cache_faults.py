@@ -14,7 +14,9 @@ cache = folder / "cache"
 (folder / "leaf").mkdir(parents=True)
 (folder / "go.mod").write_text("module m\n")
 (folder / "leaf/leaf.go").write_text("package leaf\nvar Values = []int{6, 7}\n")
-(folder / "main.go").write_text('package main\nimport "m/leaf"\nfunc main() { println(leaf.Values[0] * leaf.Values[1]) }\n')
+(folder / "main.go").write_text(
+    'package main\nimport "m/leaf"\nfunc main() { println(leaf.Values[0] * leaf.Values[1]) }\n'
+)
 os.chdir(folder)
 os.environ["GORTCACHE"] = str(cache)
 
