@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCStreamer.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/PassInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include "backend/backend.h"
@@ -30,6 +31,39 @@ void escapeSymbolNames(llvm::Module& module) {
     global.setName(name);
   }
 }
+
+// Passes for what Go code never has (tiles, exceptions, instrumentation, hardening), and a few that cost more than they
+// gain. Each takes time in every function, and most make an analysis run again.
+constexpr llvm::StringLiteral kSkippedPasses[] = {
+    "x86-lower-amx-intrinsics", "x86-lower-amx-type", "tilepreconfig", "x86-tile-config", "x86-lower-tile-copy",
+    "gc-lowering", "shadow-stack-gc-lowering", "gc-analysis", "fixup-statepoint-caller-saved", "stackmap-liveness",
+    "objc-arc-contract", "dwarf-eh-prepare", "funclet-layout", "safe-stack", "indirectbr-expand", "replace-with-veclib",
+    "partially-inline-libcalls", "post-inline-ee-instrument", "fentry-insert", "xray-instrumentation",
+    "patchable-function", "pseudo-probe-inserter", "machine-sanmd", "stack-frame-layout", "kcfi", "x86-slh",
+    "x86-lvi-load", "x86-lvi-ret", "x86-seses", "x86-return-thunks", "regallocscoringpass", "post-RA-sched",
+    "x86-partial-reduction", "consthoist", "early-ifcvt", "machine-combiner", "x86-domain-reassignment",
+    "x86-optimize-leas", "detect-dead-lanes", "rename-independent-subregs",
+    // It turns conditional moves into branches, which would undo constant-time code.
+    "x86-cmov-conversion"};
+constexpr llvm::StringLiteral kDebuggerPasses[] = {"livedebugvalues", "removeredundantdebugvalues",
+                                                   "cfi-instr-inserter"};
+
+class LeanPassManager final : public llvm::legacy::PassManager {
+ public:
+  explicit LeanPassManager(const llvm::Module& module) : forDebugger_(!module.debug_compile_units().empty()) {}
+
+  void add(llvm::Pass* pass) override {
+    std::unique_ptr<llvm::Pass> owned(pass);
+    const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
+    const llvm::StringRef name = info != nullptr ? info->getPassArgument() : "";
+    if (llvm::is_contained(kSkippedPasses, name) || (!forDebugger_ && llvm::is_contained(kDebuggerPasses, name)))
+      return;
+    PassManager::add(owned.release());
+  }
+
+ private:
+  const bool forDebugger_;
+};
 
 void addMachinePasses(llvm::TargetMachine& machine, llvm::legacy::PassManager& passes,
                       llvm::MachineModuleInfoWrapperPass* moduleInfo) {
@@ -59,7 +93,7 @@ llvm::Expected<std::string> emitObject(llvm::Module& module, const Options& opti
   escapeSymbolNames(module);
   {
     llvm::TargetMachine& machine = targetMachine(options);
-    llvm::legacy::PassManager passes;
+    LeanPassManager passes(module);
     auto* moduleInfo = new llvm::MachineModuleInfoWrapperPass(&machine);
     addMachinePasses(machine, passes, moduleInfo);
     const auto type =

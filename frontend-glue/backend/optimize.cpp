@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "backend/backend.h"
+#include "backend/closure_calls.h"
 #include "backend/function_shape.h"
 #include "backend/gc.h"
 #include "backend/inline_policy.h"
@@ -23,7 +24,9 @@ constexpr char kLoops[] =
     "licm<allowspeculation>,simple-loop-unswitch)," TIDY "," COMBINE
     ",loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa";
 constexpr char kRedundancy[] = "gvn,memcpyopt,dse,adce," COMBINE "," TIDY;
-constexpr char kFinishLoops[] = "loop-mssa(licm<allowspeculation>,loop-rotate),loop-vectorize," COMBINE ",loop-sink";
+constexpr char kFinishLoops[] =
+    "loop-simplify,lcssa,hoist-checks,simplifycfg,loop-mssa(licm<allowspeculation>,loop-rotate),"
+    "loop(loop-idiom),loop-vectorize," COMBINE;
 constexpr char kFinishFloats[] = "slp-vectorizer,vector-combine," COMBINE;
 constexpr char kFinish[] = "div-rem-pairs,simplifycfg<switch-range-to-icmp;switch-to-lookup;no-keep-loops>";
 
@@ -77,6 +80,7 @@ class Optimizer {
   void simplify(llvm::Function& function) {
     passes_.run(kAfterInlining, function);
     if (isHuge(function)) return;
+    if (resolveClosureCalls(function)) passes_.forgetAnalyses(function);
     if (promoteAllocations(function)) {
       passes_.forgetAnalyses(function);
       passes_.run("sroa", function);

@@ -8,6 +8,7 @@
 #include <llvm/Transforms/IPO/FunctionAttrs.h>
 #include <llvm/Transforms/IPO/Inliner.h>
 
+#include "backend/hoist_checks.h"
 #include "backend/inline_policy.h"
 #include "backend/target.h"
 
@@ -61,6 +62,11 @@ PassRunner::PassRunner(llvm::Module& module, const Options& options)
   State& state = *state_;
   state.timer.registerCallbacks(state.callbacks);
   state.functionAnalyses.registerPass([] { return llvm::TargetLibraryAnalysis(libraryInfo()); });
+  state.builder.registerPipelineParsingCallback([](llvm::StringRef name, llvm::FunctionPassManager& passes, auto) {
+    if (name != "hoist-checks") return false;
+    passes.addPass(HoistChecksPass());
+    return true;
+  });
   registerInlinePolicy(state.moduleAnalyses);
   state.builder.registerModuleAnalyses(state.moduleAnalyses);
   state.builder.registerCGSCCAnalyses(state.componentAnalyses);

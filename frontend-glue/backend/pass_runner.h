@@ -14,7 +14,7 @@ class Function;
 
 namespace gort::backend {
 
-// Pipelines are written as for `opt -passes`.
+// Pipelines are written as for `opt -passes`. Ours is called `hoist-checks`.
 class PassRunner {
  public:
   using Step = llvm::function_ref<void(llvm::Function&)>;

@@ -19,8 +19,6 @@ constexpr std::pair<const char*, const char*> kLlvmSettings[] = {
     {"enable-implicit-null-checks", "true"},
     // Frames are copied when goroutines share a stack, and recursion multiplies them.
     {"inline-max-stacksize", "1024"},
-    // Turning a conditional move into a branch would undo constant-time code.
-    {"x86-cmov-converter", "false"},
 };
 
 const llvm::Target& initializeTarget() {

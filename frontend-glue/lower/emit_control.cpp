@@ -161,6 +161,11 @@ void Emitter::checkNotNil(llvm::Value* pointer) {
     test->setMetadata(llvm::LLVMContext::MD_make_implicit, unit.emptyNode);
 }
 
+llvm::Value* Emitter::addressOf(Place place) {
+  checkedPointers_[place.address] = region_;
+  return place.address;
+}
+
 void Emitter::checkBounds(Bounds code, Index x, llvm::Value* limit) {
   constexpr unsigned kUnsignedFlag = 256;
   llvm::Value* outside = code == Bounds::Index ? ir.CreateICmpUGE(x.word, limit) : ir.CreateICmpUGT(x.word, limit);

@@ -16,7 +16,7 @@ Emitter::Method Emitter::selectMethod(Operand operand, check::MemberName id) {
   operand = selectPath(operand, member->path);
   bool havePointer = isPointer(operand.type());
   bool wantPointer = member->method && member->method->hasPointerReceiver;
-  if (wantPointer && !havePointer) return {{pointerTo(operand.type()), {operand.place->address}}, member};
+  if (wantPointer && !havePointer) return {{pointerTo(operand.type()), {addressOf(*operand.place)}}, member};
   if (havePointer && !wantPointer) operand = {dereference(valueOf(operand))};
   return {valueOf(operand), member};
 }

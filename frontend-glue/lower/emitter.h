@@ -59,6 +59,8 @@ class Emitter {
   void countTo(llvm::Value* count, llvm::function_ref<void(llvm::Value*)> body);
   llvm::Instruction* panicIf(llvm::Value* condition, RuntimeCall panic, llvm::ArrayRef<llvm::Value*> args = {});
   void checkNotNil(llvm::Value* pointer);
+  // Notes that the address needs no nil check from here on.
+  llvm::Value* addressOf(Place place);
   void checkBounds(Bounds code, Index x, llvm::Value* limit);
 
   // Memory.

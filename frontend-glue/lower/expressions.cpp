@@ -84,7 +84,7 @@ Value FunctionLowering::evaluate(ast::Expr* expr) {
       if (operation->op != Token::And) return unary(operation->op, value(operation->x)).as(typeOf(expr));
       if (auto* literal = dyn_cast<ast::CompositeLit>(ast::unparen(operation->x)))
         return literalValue(literal, typeOf(expr), expr->escapes);
-      return {typeOf(expr), {operand(operation->x).place->address}};
+      return {typeOf(expr), {addressOf(*operand(operation->x).place)}};
     }
     case ast::Kind::SelectorExpr: {
       auto* selector = cast<ast::SelectorExpr>(expr);
