@@ -38,7 +38,7 @@ typedef struct gort_defer_frame {
 typedef struct gort_panic {
   void* value[2];            ///< The client's. The runtime only keeps it alive.
   struct gort_panic* older;  ///< The panic whose deferred call raised this one.
-  void* dispatch_fp;         ///< The frame that makes the deferred calls.
+  void* dispatch_fp;         ///< The frame that makes the deferred calls; null if none of them can recover.
   bool recovered;
   bool is_goexit;
 } gort_panic;

@@ -87,11 +87,12 @@ __attribute__((noinline)) void raisePanic(gort_panic& panic) {
   self.panic = &panic;
   panicsInProgress.fetch_add(1, std::memory_order_relaxed);
   if (gort_defer_frame* frame = dispatch(self, panic)) resumeAfterRecovery(self, *frame);
+  panic.dispatch_fp = nullptr;
 }
 
 gort_panic* recoverPanic(const void* recoverFrame) {
   gort_panic* panic = gort_self()->panic;
-  if (panic == nullptr || panic->is_goexit || panic->recovered) return nullptr;
+  if (panic == nullptr || panic->dispatch_fp == nullptr || panic->recovered) return nullptr;
   if (recoverFrame != nullptr && !calledDirectlyBy(*panic, recoverFrame)) return nullptr;
   panic->recovered = true;
   return panic;

@@ -49,8 +49,16 @@ func growslice(old unsafe.Pointer, oldLen, oldCap, newLen int, elem *abi.Type) (
 		return unsafe.Pointer(&zerobase), newLen
 	}
 	capacity := grownCapacity(oldCap, newLen)
-	if high, size := bits.Mul(uint(capacity), uint(elem.Size_)); newLen < 0 || high != 0 || size > maxAlloc {
+	high, size := bits.Mul(uint(capacity), uint(elem.Size_))
+	if newLen < 0 || high != 0 || size > maxAlloc {
 		panic(errorString("growslice: len out of range"))
+	}
+	// gc spends a word of a medium-sized array with pointers on a header, and programs can see that in the capacity.
+	const header, largestWithout, largestWith = 8, 512, 32 << 10
+	if elem.Pointers() && size > largestWithout && size+header <= largestWith {
+		capacity = int((allocSize(uintptr(size)+header) - header) / elem.Size_)
+		data, _ := growArray(elem, old, oldLen, newLen, capacity)
+		return data, capacity
 	}
 	return growArray(elem, old, oldLen, newLen, capacity)
 }
