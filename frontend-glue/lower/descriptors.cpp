@@ -6,6 +6,7 @@
 #include "check/package.h"
 #include "lower/synthesize.h"
 #include "lower/unit.h"
+#include "parse/walk.h"
 
 namespace gort::lower {
 namespace {
@@ -89,8 +90,10 @@ class DescriptorWriter {
       : unit_(unit), type_(type), base_(check::underlying(type)), global_(global), data_(unit.context, kHeaderSize) {}
 
   void write() {
-    llvm::ArrayRef<const check::Member*> methods;
-    if (!check::isInterface(type_)) methods = check::methodSet(type_);
+    llvm::SmallVector<const check::Member*> methods;
+    if (!check::isInterface(type_))
+      llvm::copy_if(check::methodSet(type_), std::back_inserter(methods),
+                    [&](const check::Member* method) { return unit_.mayBeDispatched(method->id); });
     bool named = isa<check::NamedType, check::BasicType>(type_);
     bool uncommon = named || !methods.empty();
 
@@ -226,7 +229,7 @@ class DescriptorWriter {
       data_.putShortAddress(offset, methodName(method->id));
       data_.putShortAddress(offset + 4, unit_.descriptor(method->type));
       data_.putShortAddress(offset + 8, interfaceMethodCode(unit_, type_, method->id));
-      data_.putShortAddress(offset + 12, methodCode(unit_, type_, method->id).function);
+      if (method->id.isExported()) data_.putShortAddress(offset + 12, methodCode(unit_, type_, method->id).function);
       offset += 16;
     }
   }
@@ -268,6 +271,23 @@ class DescriptorWriter {
 };
 
 }  // namespace
+
+// Reflect cannot call an unexported method, and only an interface of its own package can name it.
+bool Unit::mayBeDispatched(check::MemberName id) {
+  if (id.package != package) return true;
+  if (!interfaceMethods_) {
+    interfaceMethods_.emplace();
+    auto collect = [&](ast::Node* node) {
+      if (auto* interface = dyn_cast<ast::InterfaceType>(node))
+        for (ast::Field* element : interface->elements)
+          for (ast::Ident* method : element->names) interfaceMethods_->insert(method->name);
+      return true;
+    };
+    for (ast::File* file : package->files)
+      for (ast::Decl* decl : file->decls) ast::inspect(decl, collect);
+  }
+  return interfaceMethods_->contains(id.name);
+}
 
 uint32_t Unit::typeHash(const Type* type) { return static_cast<uint32_t>(llvm::xxh3_64bits(linkName(type))); }
 

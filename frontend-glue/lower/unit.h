@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/Module.h>
 
 #include <deque>
@@ -79,6 +80,7 @@ class Unit {
   // A gort_type, for allocating and copying.
   llvm::Constant* layout(const Type* type);
   static uint32_t typeHash(const Type* type);
+  bool mayBeDispatched(check::MemberName id);
 
   static constexpr uint64_t kZeroValueSize = 1024;
 
@@ -111,6 +113,7 @@ class Unit {
   llvm::DenseMap<const Type*, llvm::Constant*> layouts_;
   llvm::DenseMap<unsigned, llvm::FunctionCallee> runtimeFunctions_;
   std::vector<llvm::GlobalValue*> tableEntries_;
+  std::optional<llvm::DenseSet<Name>> interfaceMethods_;
 };
 
 std::unique_ptr<llvm::Module> createModule(llvm::StringRef name, llvm::LLVMContext& context);
