@@ -27,3 +27,8 @@ file(CONFIGURE OUTPUT paths.json CONTENT [[{
   "llvm_tools": "@GORT_LLVM_TOOLS@"
 }
 ]] @ONLY)
+
+option(GORT_FUZZ "Instrument the frontend and build the target fuzzers, in a build folder of its own" OFF)
+if(GORT_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -63,11 +63,6 @@ void Parser::parseFile() {
 }
 
 bool Parser::parsePackageClause() {
-  llvm::StringRef text = file_.source->text();
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    error(file_.source->pos(0), "invalid UTF-8 encoding: the file is saved as UTF-16");
-    return false;
-  }
   lexer_.next();
   file_.pos = pos();
   for (const Directive& directive : takeDirectives(DirectiveSite::File))

@@ -1,0 +1,15 @@
+# Each file NAME.cpp becomes bin/fuzz-NAME. docs/reliability.md says how to run them.
+foreach(stage source diag lex parse check escape load)
+  target_compile_options(gort_${stage} PRIVATE -fsanitize=fuzzer-no-link,address -UNDEBUG)
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_custom_target(fuzzers)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(fuzz-${name} ${source})
+  target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer,address)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer,address)
+  target_link_libraries(fuzz-${name} PRIVATE gort_escape gort_load)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()
