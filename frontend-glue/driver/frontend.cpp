@@ -35,7 +35,7 @@ void declareUnit(Session& session, Plan& plan, Unit& unit) {
   };
   unit.checked =
       check::Package::declare(package.symbolPath(), unit.files, importer, session.diags,
-                              {.isStandard = package.isStandard, .allowMissingBodies = package.hasExternalBodies});
+                              {.isStandard = package.isPrivileged, .allowMissingBodies = package.hasExternalBodies});
 }
 
 void checkUnit(Session& session, Unit& unit) {

@@ -51,7 +51,7 @@ void Plan::computeKeys(Unit& unit) const {
   const load::Package& package = *unit.package;
   CacheKey source;
   source.add(executableBuildId());
-  source.add(llvm::formatv("{0} {1} {2} {3}", package.symbolPath(), package.isStandard, package.hasExternalBodies,
+  source.add(llvm::formatv("{0} {1} {2} {3}", package.symbolPath(), package.isPrivileged, package.hasExternalBodies,
                            package.files.size())
                  .str());
   for (const load::GoFile& file : package.files)

@@ -41,6 +41,7 @@ struct Package {
   bool isStandard = false;
   bool isCommand = false;  // Named main, and not compiled into its own tests.
   bool hasExternalBodies = false;
+  bool isPrivileged = false;  // It is standard or has files of the overlay, and so may use reserved directives.
 
   std::vector<GoFile> files;
   std::vector<Embed> embeds;

@@ -69,6 +69,7 @@ llvm::Expected<FolderContents> Reader::read(const Target& target, bool withTests
   package.folder = target.location.folder;
   package.module = target.location.module;
   package.isStandard = !package.module && pathWithin(package.folder, joinPath(environment_.goroot, "src"));
+  package.isPrivileged = package.isStandard;
   package.hasExternalBodies = package.isStandard || !rules.dropped.empty();
   contents.external.package = package;
   contents.external.package.importPath += "_test";
@@ -177,6 +178,7 @@ llvm::Error Reader::addGoFile(const Candidate& candidate, SourceFile& source, in
   draft.package.name = file->packageName->name.str();
   draft.package.files.push_back({&source, goMinor, candidate.isTest()});
   draft.package.hasExternalBodies |= candidate.isOurs;
+  draft.package.isPrivileged |= candidate.isOurs;
   addImports(*file, candidate.isOurs, draft);
   addDebugSettings(*file, name == "main" || candidate.isTest(), draft.package, diags_);
   if (embeds) resolveEmbeds(*file, draft.package, diags_);
