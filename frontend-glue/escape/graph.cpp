@@ -65,8 +65,13 @@ void Graph::walkFromHeap() {
 
 // The roots all outlive the same locations. What escapes is left to the walk from the heap.
 void Graph::walkFrom(llvm::ArrayRef<Location*> roots) {
+  if (stepsLeft_ < 0) {
+    for (Location* root : roots) flow(heap(), root);
+    return;
+  }
   const Location& root = *roots[0];
   shortestPaths(roots, ++walk_, [&](Location& location, int derefs) {
+    stepsLeft_ -= 1 + location.sources.size();
     if (location.escapes) return false;
     if (!outlives(root, location)) return true;
     if (derefs < 0)
@@ -82,6 +87,9 @@ void Graph::walkFrom(llvm::ArrayRef<Location*> roots) {
 }
 
 void Graph::solve() {
+  // Each walk may cover the whole graph. So that time stays linear, roots that are left after this many steps are taken
+  // for the heap. Only a cycle of thousands of functions needs so many.
+  stepsLeft_ = 2'000'000 + 100 * locations_.size();
   // The first walk only shortens the others.
   walkFromHeap();
   llvm::MapVector<std::pair<const Frame*, uint32_t>, llvm::SmallVector<Location*>> peers;

@@ -80,6 +80,7 @@ class Graph {
   std::deque<Frame> frames_;
   std::deque<Location> locations_;
   uint32_t walk_ = 0;
+  int64_t stepsLeft_ = 0;
 };
 
 }  // namespace gort::escape
