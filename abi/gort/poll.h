@@ -81,6 +81,20 @@ GORT_API intptr_t gort_poll_write(gort_poll* poll, const void* buffer, size_t si
 /// Since:     ABI 1.
 GORT_API int32_t gort_poll_accept(gort_poll* poll);
 
+/// How a transfer ended. It is returned in two registers.
+typedef struct gort_poll_result {
+  intptr_t count;      ///< What the system call returned: a count, or a negated errno value.
+  gort_status status;  ///< GORT_OK, or else the failure of `gort_poll_wait` that prevented the call.
+} gort_poll_result;
+
+/// Faster forms of `gort_poll_read` and `gort_poll_write` for TCP sockets, and for those alone. A read that leaves its
+/// buffer partly empty has drained the socket, so the next one can often wait without asking the kernel first.
+///
+/// Context:   a goroutine. May park, is a GC safepoint, and may return on another thread.
+/// Since:     ABI 1.
+GORT_API gort_poll_result gort_poll_tcp_read(gort_poll* poll, void* buffer, size_t size);
+GORT_API gort_poll_result gort_poll_tcp_write(gort_poll* poll, const void* buffer, size_t size);
+
 /// Whether `fd` is one of the poller's own descriptors.
 ///
 /// Context:   any thread.

@@ -89,6 +89,9 @@ GORT_API int32_t gort_set_max_threads(int32_t count);
 /// applies to the caller and to stacks mapped later. Returns the previous limit. Context: a goroutine.
 GORT_API size_t gort_set_max_stack(size_t size);
 
+/// Whether the runtime was started as a simulation. Context: any thread.
+GORT_API bool gort_simulating(void);
+
 /// A fast random number, not for secrets. A simulation's seed decides it. Context: any thread.
 GORT_API uint64_t gort_rand(void);
 

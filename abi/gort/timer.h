@@ -31,7 +31,7 @@ typedef struct gort_tick_format {
 
 /// The monotonic clock, or a simulation's. It is always positive.
 ///
-/// Context:   any thread, or a signal handler.
+/// Context:   any thread. In a simulation, a goroutine may park.
 /// Since:     ABI 1.
 GORT_API gort_nanos gort_nanotime(void);
 
@@ -41,7 +41,7 @@ typedef struct gort_time {
   gort_nanos monotonic;  ///< As from `gort_nanotime`.
 } gort_time;
 
-/// Context:   any thread, or a signal handler.
+/// Context:   any thread. In a simulation, a goroutine may park.
 /// Since:     ABI 1.
 GORT_API gort_time gort_time_now(void);
 

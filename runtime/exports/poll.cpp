@@ -6,7 +6,6 @@
 
 #include "base/fatal.h"
 #include "netpoll/netpoll.h"
-#include "os/syscall.h"
 #include "sched/sched.h"
 #include "sched/upcalls.h"
 
@@ -22,20 +21,9 @@ int32_t oneDirection(const char* function, int32_t direction) {
   return direction;
 }
 
-// Repeats a system call on the descriptor until it does not say that it would block.
-intptr_t callWhenReady(gort_poll* poll, int32_t direction, uintptr_t number, const void* buffer, uintptr_t size,
-                       uintptr_t flags = 0) {
-  preemptPoint();
-  PollDesc* desc = descOf(poll);
-  for (gort_status status = desc->reset(direction);;) {
-    if (status == GORT_CLOSED) return -ECANCELED;
-    if (status == GORT_TIMEOUT) return -ETIMEDOUT;
-    intptr_t result = os::rawSyscall(number, desc->fd(), reinterpret_cast<uintptr_t>(buffer), size, flags);
-    if (result == -EINTR) continue;
-    if (result != -EAGAIN) return result;
-    if (status == GORT_POLL_ERROR) return -EIO;
-    status = desc->wait(direction);
-  }
+intptr_t countOrErrno(gort_poll_result result) {
+  if (result.status == GORT_OK) return result.count;
+  return result.status == GORT_CLOSED ? -ECANCELED : result.status == GORT_TIMEOUT ? -ETIMEDOUT : -EIO;
 }
 
 }  // namespace
@@ -67,16 +55,24 @@ void gort_poll_set_deadline(gort_poll* poll, gort_nanos timeout, int32_t directi
 }
 
 intptr_t gort_poll_read(gort_poll* poll, void* buffer, size_t size) {
-  return callWhenReady(poll, GORT_POLL_READ, SYS_read, buffer, size);
+  return countOrErrno(descOf(poll)->transfer(GORT_POLL_READ, SYS_read, buffer, size, 0));
 }
 
 intptr_t gort_poll_write(gort_poll* poll, const void* buffer, size_t size) {
-  return callWhenReady(poll, GORT_POLL_WRITE, SYS_write, buffer, size);
+  return countOrErrno(descOf(poll)->transfer(GORT_POLL_WRITE, SYS_write, buffer, size, 0));
 }
 
 int32_t gort_poll_accept(gort_poll* poll) {
   return static_cast<int32_t>(
-      callWhenReady(poll, GORT_POLL_READ, SYS_accept4, nullptr, 0, SOCK_NONBLOCK | SOCK_CLOEXEC));
+      countOrErrno(descOf(poll)->transfer(GORT_POLL_READ, SYS_accept4, nullptr, 0, SOCK_NONBLOCK | SOCK_CLOEXEC)));
+}
+
+gort_poll_result gort_poll_tcp_read(gort_poll* poll, void* buffer, size_t size) {
+  return descOf(poll)->readTcp(buffer, size);
+}
+
+gort_poll_result gort_poll_tcp_write(gort_poll* poll, const void* buffer, size_t size) {
+  return descOf(poll)->transfer(GORT_POLL_WRITE, SYS_sendto, buffer, size, MSG_DONTWAIT);
 }
 
 bool gort_poll_owns_descriptor(int32_t fd) { return netpollOwnsDescriptor(fd); }

@@ -63,6 +63,8 @@ size_t gort_set_max_stack(size_t size) {
   return previous != SIZE_MAX ? previous : sched.options.stack_size;
 }
 
+bool gort_simulating(void) { return (options().flags & GORT_SIMULATE) != 0; }
+
 uint64_t gort_rand(void) { return cheaprand(); }
 
 void gort_read_sched_stats(gort_sched_stats* stats) {

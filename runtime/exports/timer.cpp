@@ -17,6 +17,11 @@ TimerWord wordOf(gort_timer* timer) { return headOf(timer)->word.load(std::memor
 Timer* callbackTimerOf(gort_timer* timer) { return static_cast<Timer*>(headOf(timer)); }
 ChannelTimer* channelTimerOf(gort_timer* timer) { return static_cast<ChannelTimer*>(headOf(timer)); }
 
+// A goroutine that polls a virtual clock would otherwise never let it move.
+void letSimulationSwitch() {
+  if (GORT_UNLIKELY(os::clockIsVirtual())) syncPoint();
+}
+
 Nanos clampTime(Nanos when) { return std::clamp<Nanos>(when, 1, kLatest); }
 
 gort_timer* initTimer(void* memory, gort_timer_fn fn, void* arg, bool clientOwned) {
@@ -38,14 +43,21 @@ void fireIfDueInBubble(TimerWord word, Nanos when) {
 
 }  // namespace
 
-gort_nanos gort_nanotime() { return os::nanotime(); }
+gort_nanos gort_nanotime() {
+  letSimulationSwitch();
+  return os::nanotime();
+}
 
 gort_time gort_time_now() {
+  letSimulationSwitch();
   Nanos monotonic = os::nanotime();
   return {os::walltimeAt(monotonic), monotonic};
 }
 
-gort_nanos gort_timer_now() { return timerNow(); }
+gort_nanos gort_timer_now() {
+  letSimulationSwitch();
+  return timerNow();
+}
 
 gort_timer* gort_timer_create(gort_timer_fn fn, void* arg) {
   void* memory = malloc(sizeof(Timer));

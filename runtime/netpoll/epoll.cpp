@@ -95,7 +95,7 @@ bool netpollOwnsDescriptor(int fd) { return fd >= 0 && (fd == epollFd || fd == b
 
 int netpollOpen(int fd, PollDesc*& desc) {
   desc = PollDesc::open(fd);
-  int error = control(EPOLL_CTL_ADD, fd, EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, desc->token());
+  int error = control(EPOLL_CTL_ADD, fd, EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLPRI | EPOLLET, desc->token());
   if (error != 0) {
     desc->close();
     desc = nullptr;
@@ -126,7 +126,7 @@ void netpoll(Nanos until, GList& ready) {
     if (token > kTimerToken) {
       int32_t directions = (happened & (EPOLLIN | EPOLLRDHUP | EPOLLHUP | EPOLLERR) ? GORT_POLL_READ : 0) |
                            (happened & (EPOLLOUT | EPOLLHUP | EPOLLERR) ? GORT_POLL_WRITE : 0);
-      PollDesc::deliver(token, directions, happened == EPOLLERR, ready);
+      PollDesc::deliver(token, {directions, happened == EPOLLERR, (happened & ~(EPOLLIN | EPOLLOUT)) != 0}, ready);
     } else if (until != 0) {
       // These two are level-triggered and meant for the thread that blocks, so a quick look leaves them alone.
       drainCounter(token == kBreakToken ? breakFd : timerFd);

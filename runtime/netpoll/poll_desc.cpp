@@ -38,6 +38,7 @@ PollDesc* PollDesc::open(int fd) {
   auto* desc = static_cast<PollDesc*>(pool.allocate());
   if (!desc->constructed_) new (desc) PollDesc;
   desc->fd_ = fd;
+  desc->trustedWaits_ = 0;
   desc->read_.state.store(kQuiet, std::memory_order_relaxed);
   desc->write_.state.store(kQuiet, std::memory_order_relaxed);
   return desc;
@@ -75,16 +76,18 @@ G* PollDesc::Side::signal() {
   return reinterpret_cast<G*>(seen);
 }
 
-void PollDesc::deliver(uint64_t token, int32_t directions, bool onlyError, GList& ready) {
+void PollDesc::deliver(uint64_t token, Event event, GList& ready) {
   auto* desc = reinterpret_cast<PollDesc*>(token & ((uint64_t{1} << kAddressBits) - 1));
   // The generation shares a word with kFailed, so that a stale error cannot reach the object's next use.
   for (uint32_t flags = desc->flags_.load();;) {
     if (static_cast<uint16_t>(flags / kGeneration) != token >> kAddressBits) return;
-    uint32_t wanted = onlyError ? flags | kFailed : flags & ~kFailed;
+    uint32_t wanted = event.onlyError ? flags | kFailed : flags & ~kFailed;
+    if (event.directions & GORT_POLL_READ) wanted &= ~kDrained;
+    if (event.irregular) wanted |= kIrregular;
     if (wanted == flags || desc->flags_.compare_exchange_weak(flags, wanted)) break;
   }
   for (int32_t direction : {GORT_POLL_READ, GORT_POLL_WRITE}) {
-    if ((directions & direction) == 0) continue;
+    if ((event.directions & direction) == 0) continue;
     if (G* gp = desc->side(direction).signal()) ready.push(gp);
   }
 }
@@ -130,6 +133,11 @@ void PollDesc::expireIfDue(int32_t direction) {
     flags_.fetch_or(direction);
   }
   wakeIfAny(side(direction).signal());
+}
+
+bool PollDesc::hasDeadline(int32_t direction) {
+  LockGuard guard(lock_);
+  return side(direction).deadline != kNever;
 }
 
 void PollDesc::setDeadline(Nanos timeout, int32_t directions) {

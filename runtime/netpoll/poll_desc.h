@@ -24,14 +24,23 @@ class PollDesc {
 
   // Identifies this use of the object to the kernel.
   uint64_t token() const;
+  struct Event {
+    int32_t directions;
+    bool onlyError;
+    bool irregular;  // An error, an end of the stream, or urgent data.
+  };
   // Records an event, and appends the goroutines that it wakes.
-  static void deliver(uint64_t token, int32_t directions, bool onlyError, GList& ready);
+  static void deliver(uint64_t token, Event event, GList& ready);
 
   // See <gort/poll.h>.
   gort_status reset(int32_t direction);
   gort_status wait(int32_t direction);
   void setDeadline(Nanos timeout, int32_t directions);
   void unblock();
+
+  // Repeats a system call on the descriptor until it does not say that it would block.
+  gort_poll_result transfer(int32_t direction, uintptr_t call, const void* buffer, size_t size, uintptr_t flags);
+  gort_poll_result readTcp(void* buffer, size_t size);
 
   static bool anyWaiters();
 
@@ -52,13 +61,20 @@ class PollDesc {
   };
 
   // The bits of flags_ below kGeneration. The first two say that the deadline of that direction has passed.
-  enum : uint32_t { kClosing = 4, kFailed = 8, kGeneration = 16 };
+  enum : uint32_t {
+    kClosing = 4,
+    kFailed = 8,
+    kDrained = 16,    // readTcp has emptied the socket since the last event, or is about to.
+    kIrregular = 32,  // A short read no longer shows that nothing is left.
+    kGeneration = 64,
+  };
   static_assert((GORT_POLL_READ | GORT_POLL_WRITE) < kClosing);
 
   PollDesc();
   Side& side(int32_t direction) { return direction == GORT_POLL_READ ? read_ : write_; }
   gort_status check(int32_t direction) const;
   void expireIfDue(int32_t direction);
+  bool hasDeadline(int32_t direction);
 
   // The pool overwrites these in a free object.
   [[maybe_unused]] void* poolLinks_[2];
@@ -66,6 +82,7 @@ class PollDesc {
   std::atomic<uint32_t> flags_{0};
   int fd_ = -1;
   bool constructed_ = true;
+  uint8_t trustedWaits_ = 0;  // The reader's: how many more times readTcp may wait without trying first.
   SpinLock lock_{LockRank::PollDesc};
   Side read_;
   Side write_;

@@ -239,7 +239,7 @@ bool TimerHeap::runtimer(Nanos now, Call& call) {
   }
 }
 
-bool TimerHeap::run(Nanos now) {
+bool TimerHeap::run(Nanos now, void (*observe)(Nanos)) {
   // Calls are taken in batches, so that a thief and an owner who keeps adding do not trade the lock for every timer.
   constexpr int kBatch = 32;
   Call calls[kBatch];
@@ -254,7 +254,10 @@ bool TimerHeap::run(Nanos now) {
       publishEarliest();
     }
     unlock();
-    for (int i = 0; i < count; ++i) calls[i].fn(calls[i].arg, calls[i].lateness);
+    for (int i = 0; i < count; ++i) {
+      if (observe != nullptr) observe(calls[i].lateness);
+      calls[i].fn(calls[i].arg, calls[i].lateness);
+    }
     if (!more) return ran || count != 0;
   }
 }

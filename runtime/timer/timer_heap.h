@@ -47,7 +47,8 @@ class alignas(64) TimerHeap {
   static void detach(Timer* timer);
 
   // Calls the timers that are due at `now`, and returns whether there were any. `earliest` is then exact.
-  bool run(Nanos now);
+  // `observe`, if given, is told of each call first.
+  bool run(Nanos now, void (*observe)(Nanos lateness) = nullptr);
 
   // Hands every timer to `heir`. The world is stopped.
   void moveTo(TimerHeap& heir);

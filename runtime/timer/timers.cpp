@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sched/sched.h"
+#include "sched/timeline.h"
 #include "sched/upcalls.h"
 
 namespace gort {
@@ -35,6 +36,8 @@ void scanTimers(mem::RootVisitor& visitor) {
   forEachProcessorHeap([&](TimerHeap* heap) { heap->scan(visitor); });
   Bubble::scanAll(visitor);
 }
+
+void traceFiring(Nanos lateness) { traceInstant(getp(), "timer", "late_ns", lateness); }
 
 void wakeSleeper(void* gp, Nanos /*lateness*/) { goready(static_cast<G*>(gp)); }
 
@@ -84,7 +87,7 @@ void timersRetireP(P* pp, P* heir) {
   pp->timers = nullptr;
 }
 
-void checkTimers(P* pp, Nanos now) { pp->timers->run(now); }
+void checkTimers(P* pp, Nanos now) { pp->timers->run(now, traced(getp()) ? traceFiring : nullptr); }
 
 bool timersPending() {
   bool pending = false;

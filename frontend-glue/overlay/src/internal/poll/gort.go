@@ -68,6 +68,11 @@ func gortReset(context uintptr, mode int) int {
 //go:linkname gortWait internal/poll.runtime_pollWait
 func gortWait(context uintptr, mode int) int { return int(gortPollWait(context, gortDirections(mode))) }
 
+// Only Windows cancels a system call that is under way.
+//
+//go:linkname gortWaitCanceled internal/poll.runtime_pollWaitCanceled
+func gortWaitCanceled(uintptr, int) { panic("internal/poll: waitCanceled is not supported on Linux") }
+
 //go:linkname gortSetDeadline internal/poll.runtime_pollSetDeadline
 func gortSetDeadline(context uintptr, timeout int64, mode int) {
 	gortPollSetDeadline(context, timeout, gortDirections(mode))
