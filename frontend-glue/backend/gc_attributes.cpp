@@ -21,16 +21,18 @@ void describeEffects(Function& function, ModRefInfo arguments) {
   function.addFnAttr(Attribute::NoCallback);
 }
 
-void describeAllocator(Function& allocator) {
+void describeAllocator(Function& allocator, AllocFnKind contents) {
   LLVMContext& context = allocator.getContext();
   describeEffects(allocator, ModRefInfo::Ref);
-  allocator.addFnAttr(Attribute::getWithAllocKind(context, AllocFnKind::Alloc | AllocFnKind::Zeroed));
+  allocator.addFnAttr(Attribute::getWithAllocKind(context, AllocFnKind::Alloc | contents));
   allocator.addFnAttr("alloc-family", "gort");
   allocator.addRetAttr(Attribute::NoAlias);
   allocator.addRetAttr(Attribute::NonNull);
   for (User* user : allocator.users()) {
     auto* call = dyn_cast<CallInst>(user);
-    auto layout = call ? allocatedLayout(*call) : std::nullopt;
+    if (!call) continue;
+    rememberLayout(call->getArgOperand(0));
+    auto layout = allocatedLayout(*call);
     if (!layout || layout->size == 0) continue;
     call->addDereferenceableRetAttr(layout->size);
     call->addRetAttr(Attribute::getWithAlignment(context, Align(kWordBytes)));
@@ -52,15 +54,21 @@ void describeWriter(Function& writer, unsigned destination) {
 void prepareForCollector(Module& module, const Options& options) {
   if (!options.optimize) return;
   for (StringRef name : {"gort_newobject", "gort_newarray", "gort_alloc_bytes"})
-    if (Function* allocator = module.getFunction(name)) describeAllocator(*allocator);
+    if (Function* allocator = module.getFunction(name)) describeAllocator(*allocator, AllocFnKind::Zeroed);
+  if (Function* allocator = module.getFunction("gort_alloc_bytes_uncleared"))
+    describeAllocator(*allocator, AllocFnKind::Unknown);
   for (StringRef name : {"gort_memmove", "gort_memclr"})
     if (Function* writer = module.getFunction(name)) describeWriter(*writer, 0);
   for (StringRef name : {"gort_typedmemmove", "gort_typedslicecopy", "gort_typedmemclr"}) {
     Function* writer = module.getFunction(name);
     if (!writer) continue;
     describeWriter(*writer, 1);
-    for (User* user : make_early_inc_range(writer->users()))
-      if (auto* call = dyn_cast<CallInst>(user); call && call->getCalledFunction() == writer) simplifyTypedWrite(*call);
+    for (User* user : make_early_inc_range(writer->users())) {
+      auto* call = dyn_cast<CallInst>(user);
+      if (!call) continue;
+      rememberLayout(call->getArgOperand(0));
+      simplifyTypedWrite(*call);
+    }
   }
 }
 

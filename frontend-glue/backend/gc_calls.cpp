@@ -11,6 +11,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr char kLayoutMetadata[] = "gort.layout";
+
 constexpr uint64_t kLongestPlainWrite = 64 << 10;
 constexpr uint64_t kLongestWordwiseWrite = 64;
 constexpr int kMostWordwisePointers = 3;
@@ -41,6 +43,12 @@ Layout Layout::repeated(uint64_t count) const {
 std::optional<Layout> constantLayout(Value* type) {
   auto* global = dyn_cast<GlobalVariable>(type);
   if (!global) return std::nullopt;
+  if (MDNode* remembered = global->getMetadata(kLayoutMetadata)) {
+    auto field = [&](unsigned index) {
+      return mdconst::extract<ConstantInt>(remembered->getOperand(index))->getZExtValue();
+    };
+    return Layout{field(0), field(1), field(2)};
+  }
   LLVMContext& context = global->getContext();
   auto load = [&](Constant* base, uint64_t offset, Type* loaded) {
     return ConstantFoldLoadFromConstPtr(base, loaded, APInt(64, offset), global->getDataLayout());
@@ -61,6 +69,18 @@ std::optional<Layout> constantLayout(Value* type) {
   }
   layout.pointers &= maskTrailingOnes<uint64_t>(words);
   return layout;
+}
+
+void rememberLayout(Value* type) {
+  auto layout = constantLayout(type);
+  if (!layout) return;
+  LLVMContext& context = type->getContext();
+  auto field = [&](uint64_t value) {
+    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt64Ty(context), value));
+  };
+  cast<GlobalVariable>(type)->setMetadata(
+      kLayoutMetadata,
+      MDNode::get(context, {field(layout->size), field(layout->pointerBytes), field(layout->pointers)}));
 }
 
 bool isAllocation(const CallInst& call) {

@@ -24,6 +24,9 @@ struct Layout {
 // The contents of a constant gort_type.
 std::optional<Layout> constantLayout(llvm::Value* type);
 
+// Lets constantLayout go on working once the optimiser has dropped an initialiser that another package provides.
+void rememberLayout(llvm::Value* type);
+
 bool isAllocation(const llvm::CallInst& call);
 
 // The layout of the whole object, if `call` is an allocation of a known size.
