@@ -222,6 +222,8 @@ G* findrunnable(Machine* mp) {
         continue;
       }
       attend(pp);
+      // The request that attend has just cleared may have been the one that came with this.
+      if (GORT_UNLIKELY(mp->mustLeave.load())) continue;
       if (G* gp = findWithP(mp, pp, sawWork)) {
         passOnDuties(mp, pp);
         return gp;

@@ -4,9 +4,11 @@
 #include <gort/goroutine.h>
 
 #include <atomic>
+#include <type_traits>
 
 #include "base/compiler.h"
 #include "base/list.h"
+#include "sched/fiber.h"
 
 namespace gort {
 
@@ -27,18 +29,18 @@ using WaitReason = gort_wait_reason;
 
 enum GFlag : uint16_t {
   kGStarted = 1,
-  kGSystem = 2,  // The runtime's own: left out of counts, tracebacks and leak reports.
-  kGSettled = 4,  // It has left its stack at least once, so a private home is its own.
+  kGSystem = 2,     // The runtime's own: left out of counts, tracebacks and leak reports.
+  kGSettled = 4,    // It has left its stack at least once, so a private home is its own.
   kGPreempted = 8,  // Stopped by a signal.
   kGLocked = 16,    // Wired to a thread.
   kGSharesHome = 32,
   kGNeverShares = 64,
   kGComputes = 128,  // Its last turn ended in preemption.
-  kGLeaked = 256,   // The collector has found that nothing can wake it.
+  kGLeaked = 256,    // The collector has found that nothing can wake it.
 };
 
 // Whoever made a G leave Waiting, or took it from a queue, owns it and alone writes it, so that no change of
-// status needs an atomic read-modify-write. Readers of a stack use suspendG.
+// status needs an atomic read-modify-write. Readers of a stack use trySuspendG.
 struct alignas(kCacheLine) G : gort_goroutine {
   static constexpr size_t kWaitSpace = 128;
 
@@ -57,12 +59,13 @@ struct alignas(kCacheLine) G : gort_goroutine {
   void (*entry)(void*);
   uint64_t goid;
   uint64_t parentGoid;
-  uintptr_t gopc;    // Return address of the call that created it.
-  GExtra* extra;     // What few goroutines need.
-  void* inherited;   // The client's; copied from the creator, and a root.
-  Bubble* bubble;    // Its testing/synctest group.
-  uint32_t gcCycle;  // The collector's: last cycle that scanned it. A new G copies its P's newGCycle.
+  uintptr_t gopc;       // Return address of the call that created it.
+  GExtra* extra;        // What few goroutines need.
+  void* inherited;      // The client's; copied from the creator, and a root.
+  Bubble* bubble;       // Its testing/synctest group.
+  uint32_t gcCycle;     // The collector's: last cycle that scanned it. A new G copies its P's newGCycle.
   uint8_t inlineWords;  // Words of arguments in waitSpace, before it starts.
+  [[no_unique_address]] Fiber fiber;
 
   // Off-stack room for what the goroutine waits with: a wait record, a sleep timer, a value in flight.
   // It holds garbage whenever a wait begins. The collector scans it conservatively.
@@ -75,7 +78,7 @@ struct alignas(kCacheLine) G : gort_goroutine {
   }
   static G* ofWaitSpace(void* space) { return reinterpret_cast<G*>(static_cast<char*>(space) + kWaitSpace) - 1; }
 };
-static_assert(sizeof(G) == 256);
+static_assert(sizeof(G) == 256 || !std::is_empty_v<Fiber>);
 
 using GList = Queue<G, &G::schedlink>;
 

@@ -200,6 +200,7 @@ void leaveCensus(Home* home) {
 
 void vacateHome(Processor* pp, G* gp) {
   Home* home = gp->home;
+  Fiber::forgetFrames(gp->context, home->top);
   if ((gp->flags & kGSharesHome) == 0) {
     leaveCensus(home);
     return freeHome(pp->housing.cache, home);

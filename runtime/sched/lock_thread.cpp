@@ -14,7 +14,7 @@ void unwire(Machine* mp) {
   G* gp = std::exchange(mp->lockedg, nullptr);
   gp->flags &= ~kGLocked;
   gp->extra->lockedm = nullptr;
-  mp->viaG0 = mp->stepping || mp->leaveAt != kNever;
+  mp->viaG0 = mp->stepping || mp->leaveAt != kNever || mp->mustLeave.load();
 }
 
 void wire(Machine* mp, G* gp) {

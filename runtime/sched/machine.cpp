@@ -153,6 +153,7 @@ void attachThread(Machine* machine) {
   auto* mp = static_cast<Listed*>(machine);
   GORT_TLS_STORE(gortCurrentM, static_cast<M*>(mp));
   GORT_TLS_STORE(gort_current, &mp->g0);
+  mp->g0.fiber.adoptThread();
   stack_t existing{.ss_flags = SS_DISABLE};
   if (mp->lent) sigaltstack(nullptr, &existing);
   mp->ownsSignalStack = (existing.ss_flags & SS_DISABLE) != 0;

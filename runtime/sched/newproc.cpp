@@ -172,6 +172,7 @@ GORT_NOINLINE G* finishGoroutine(bool mayReturn) {
     if (home->census != nullptr) leaveCensus(home);
     if (wouldLivePrivately(pp, next, home->sizeClass)) {
       next->home = home;
+      std::swap(next->fiber, gp->fiber);
       next->flags |= kGStarted;
       next->status.store(GStatus::Running, std::memory_order_relaxed);
       pp->switches.add();
@@ -218,12 +219,15 @@ void newproc(void (*fn)(void*), const void* args, size_t size, uint8_t flags) {
 void retireG(Processor* pp, G* gp) {
   if (GORT_UNLIKELY(gp->extra != nullptr)) destroy(std::exchange(gp->extra, nullptr));
   if (GORT_UNLIKELY((gp->flags & kGSystem) != 0)) sched.systemGs.fetch_sub(1);
+  gp->fiber.release();
   gp->status.store(GStatus::Dead, std::memory_order_release);
   pp->counts.finished.add();
   pp->gfree.put(gp);
 }
 
 void discardG(Processor* pp, G* gp) {
+  gp->fiber.release();
+  if ((gp->flags & kGStarted) != 0) Fiber::forgetFrames(gp->context, gp->home->top);
   if (gp->saved != nullptr) freeStackCopy(pp->housing.copies, gp);
   if ((gp->flags & kGPreempted) != 0) free(gp->waitSpaceAs<PreemptedState>()->vectorRegisters);
   if (gp->extra == nullptr) return;

@@ -65,7 +65,9 @@ void execute(Machine* mp, G* gp) {
     if (GORT_UNLIKELY(sched.tracing) && !holdsHome) traceSliceBegin(pp, gp);
     mp->departed = nullptr;
     setCurrentG(mp, gp);
+    gp->fiber.enter();
     Transfer from = jumpContext(gp->context, mp);
+    Fiber::entered(mp->departed->fiber);
     holdsHome = mp->departure == Departure::Borrow;
     if (GORT_UNLIKELY(sched.tracing) && !holdsHome && getp() != nullptr) traceSliceEnd(currentProcessor());
     gp = receive(mp, from);

@@ -46,6 +46,7 @@ void saveStack(StackCopyCache& cache, G* gp, uintptr_t top) {
     gp->saved = static_cast<char*>(sizeClass == kFromMalloc ? orOutOfMemory(malloc(size))
                                                             : pools[sizeClass].allocate(cache.bySize[sizeClass]));
   }
+  Fiber::forgetFrames(gp->context, top);
   memcpy(gp->saved, gp->context, size);
 }
 

@@ -48,22 +48,29 @@ GORT_ALWAYS_INLINE bool admitDirectly(Processor* pp, G* gp) {
   return true;
 }
 
+GORT_ALWAYS_INLINE void jumpTo(Machine* mp, G* target) {
+  Context context = target->context;
+  target->fiber.enter();
+  arrive(jumpContext(context, mp));
+}
+
 // Returns where to jump.
-GORT_ALWAYS_INLINE Context prepareSwitch(Machine* mp, Processor* pp, G* next, Departure departure) {
+GORT_ALWAYS_INLINE G* prepareSwitch(Machine* mp, Processor* pp, G* next, Departure departure) {
   mp->departed = mp->curg;
   mp->departure = departure;
   if (GORT_LIKELY(next != nullptr && admitDirectly(pp, next))) {
     setCurrentG(mp, next);
-    return next->context;
+    return next;
   }
   mp->successor = next;
-  return mp->g0.context;
+  return &mp->g0;
 }
 
 // Out of line, so that a parked stack, which may be copied at every switch, does not hold its frame.
-GORT_NOINLINE Context prepareSwitchAway(Machine* mp, Departure departure) {
+GORT_NOINLINE G* prepareSwitchAway(Machine* mp, Departure departure) {
   Processor* pp = currentProcessor();
-  if (GORT_UNLIKELY(mp->noPreempt != 0)) misuse("gort_park", "a goroutine must not park while it is pinned or has stopped the world");
+  if (GORT_UNLIKELY(mp->noPreempt != 0))
+    misuse("gort_park", "a goroutine must not park while it is pinned or has stopped the world");
   return prepareSwitch(mp, pp, directSwitchAllowed(mp, pp) ? runqget(pp) : nullptr, departure);
 }
 
@@ -135,6 +142,7 @@ void settle(Machine* mp, G* gp) { settleInline(mp, gp); }
 GORT_NOINLINE void arrive(Transfer from) {
   auto* mp = static_cast<Machine*>(from.data);
   G* departed = mp->departed;
+  Fiber::entered((departed != nullptr ? *departed : mp->g0).fiber);
   if (departed == nullptr) {
     mp->g0.context = from.fctx;
     return;
@@ -144,13 +152,13 @@ GORT_NOINLINE void arrive(Transfer from) {
 }
 
 void switchTo(Machine* mp, G* next, Departure departure) {
-  arrive(jumpContext(prepareSwitch(mp, currentProcessor(), next, departure), mp));
+  jumpTo(mp, prepareSwitch(mp, currentProcessor(), next, departure));
 }
 
 // One copy for every kind of departure, so that the jump back into it is always predicted.
 GORT_NOINLINE void switchAway(Departure departure) {
   Machine* mp = currentMachine();
-  arrive(jumpContext(prepareSwitchAway(mp, departure), mp));
+  jumpTo(mp, prepareSwitchAway(mp, departure));
 }
 
 void gopark(ParkCommit commit, void* arg, WaitReason reason) {

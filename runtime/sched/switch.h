@@ -24,7 +24,10 @@ inline void setCurrentG(Machine* mp, G* gp) {
 // `gp` has a home, claimed if it is shared. Leaves it ready to be jumped to.
 inline void makeRunning(Processor* pp, G* gp) {
   if ((gp->flags & kGSharesHome) != 0) moveIn(pp, gp);
-  if ((gp->flags & kGStarted) == 0) gp->context = makeContext(gp->home->top, goroutineMain);
+  if ((gp->flags & kGStarted) == 0) {
+    gp->context = makeContext(gp->home->top, goroutineMain);
+    gp->fiber.restart(gp->home->limit, gp->home->end());
+  }
   gp->flags = (gp->flags | kGStarted) & ~kGComputes;
   gp->status.store(GStatus::Running, std::memory_order_relaxed);
   pp->switches.add();

@@ -69,7 +69,8 @@ bool regainP(Machine* mp, G* gp) {
     acquirep(mp, pp);
     return true;
   }
-  if (!tryAcquireIdleP(mp)) return false;
+  // A host that is waiting for its thread must get it back, though the request went to the P that it lost.
+  if ((mp->lockedg == nullptr && shouldLeave(mp)) || !tryAcquireIdleP(mp)) return false;
   sched.externalWakers.fetch_sub(1);
   if (GORT_UNLIKELY(sched.tracing)) traceSliceBegin(currentProcessor(), gp);
   return true;

@@ -58,6 +58,8 @@ void stopOthers(const Processor* self) {
     spinUntilWoken(allStopped, kSpin);
   }
   while (!allStopped.woken()) {
+    // At shutdown sysmon has gone, but a P may be waiting for a thread that it was to start.
+    if (self == nullptr) startRequestedThreads();
     urgeOthers(self);
     if (allStopped.sleepUntil(os::realNanotime() + kRetry)) return;
   }
