@@ -8,6 +8,9 @@ namespace gort::check {
 // No type is this large; the size of one that would be is capped at this.
 constexpr uint64_t kMaxTypeSize = uint64_t{1} << 50;
 
+// Nor is any function's frame, or its arguments and results together.
+constexpr uint64_t kMaxFrameSize = uint64_t{1} << 30;
+
 struct TypeLayout {
   uint64_t size;
   uint64_t align;

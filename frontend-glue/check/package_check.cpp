@@ -62,7 +62,6 @@ void checkDirectives(const Func* func, PackageState& state) {
 
 // Arguments and results always lie on a goroutine's stack.
 void checkFrameSize(const Func* func, Reporter& report) {
-  constexpr uint64_t kMaxFrameSize = 1 << 30;
   if (func->isGeneric()) return;
   uint64_t size = func->isMethod() ? sizeOf(func->receiverType()) : 0;
   bool typesFit = size < kMaxTypeSize;

@@ -21,7 +21,7 @@ class TypePrinter {
     switch (type->kind()) {
       case Type::Kind::Basic: text += cast<BasicType>(type)->name(); return;
       case Type::Kind::Pointer: return printAfter("*", cast<PointerType>(type)->elem);
-      case Type::Kind::Slice: return printAfter("[]", cast<SliceType>(type)->elem);
+      case Type::Kind::Slice: return printSlice(cast<SliceType>(type));
       case Type::Kind::Array:
         return printAfter("[" + std::to_string(cast<ArrayType>(type)->length) + "]", cast<ArrayType>(type)->elem);
       case Type::Kind::Map:
@@ -58,6 +58,18 @@ class TypePrinter {
         print(types[i]);
     }
     text += close;
+  }
+
+  void printSlice(const SliceType* slice) {
+    if (slice->elem != BasicType::get(BasicKind::Uint8)) return printAfter("[]", slice->elem);
+    text += "[]byte";
+  }
+
+  // By its path, if its name could mean another.
+  void printQualifier(const Package* package) {
+    auto isNamesake = [&](const Package* other) { return other != package && other->name == package->name; };
+    text += from_ && llvm::any_of(from_->imports, isNamesake) ? quote(package->path) : package->name.str();
+    text += ".";
   }
 
   void printChan(const ChanType* chan) {
@@ -110,7 +122,7 @@ class TypePrinter {
 
   void printNamed(const NamedType* type) {
     const TypeName* object = type->object;
-    if (object->package && object->package != from_) text += object->package->name.str() + ".";
+    if (object->package && object->package != from_) printQualifier(object->package);
     text += object->name.text();
     TypeList args = type->typeArgs.drop_front(object->outerTypeParams);
     if (!args.empty()) printList("[", args, "]");

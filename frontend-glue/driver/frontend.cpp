@@ -111,6 +111,7 @@ llvm::Expected<OwnedModule> lowerUnit(Session& session, Unit& unit, bool keepVal
   lower::Options options;
   options.debugInfo = session.flags.debugInfo;
   options.files = &session.files;
+  options.diags = &session.diags;
   options.tracebackPath = [&](llvm::StringRef path) { return session.recordedPath(path); };
   options.stringValues = unit.stringValues;
   for (const load::Embed& embed : unit.package->embeds)

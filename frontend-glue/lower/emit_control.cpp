@@ -18,6 +18,7 @@ Emitter::Emitter(Unit& unit, Code code, llvm::StringRef displayName, Pos pos, bo
       ir(unit.context),
       subprogram(unit.debug.describe(displayName, pos, isWrapper)),
       slots_(llvm::BasicBlock::Create(unit.context, "entry", function)),
+      start_(pos),
       pos_(pos) {
   function->setSubprogram(subprogram);
   ir.SetCurrentDebugLocation(unit.debug.locate(pos, subprogram));

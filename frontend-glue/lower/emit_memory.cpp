@@ -2,6 +2,7 @@
 // clearElements, which is where the collector's barrier begins.
 #include <llvm/IR/InlineAsm.h>
 
+#include "diag/diagnostics.h"
 #include "lower/emitter.h"
 
 namespace gort::lower {
@@ -12,11 +13,16 @@ using Storage = Place::Storage;
 // Escape analysis sends larger values to the heap, but cannot know the size of a type argument.
 constexpr uint64_t kMaxStackAllocation = uint64_t{128} << 10;
 
+GORT_DIAGNOSTIC(FrameTooLarge, Error, "stack frame too large (>1GB)");
+
 llvm::Align alignmentOf(Scalar scalar) { return llvm::Align(scalar.size); }
 
 }  // namespace
 
 llvm::AllocaInst* Emitter::stackSlot(uint64_t size, uint64_t align) {
+  frameSize_ += size;
+  if (frameSize_ >= check::kMaxFrameSize && !std::exchange(frameIsTooLarge_, true))
+    unit.options.diags->report(start_ ? start_ : pos_, FrameTooLarge);
   return new llvm::AllocaInst(llvm::ArrayType::get(unit.i8, size), 0, nullptr, llvm::Align(align), "", slots_);
 }
 
@@ -35,8 +41,10 @@ Place Emitter::temporary(const Type* type) {
 }
 
 void Emitter::releaseTemporaries(size_t mark) {
-  for (; temporaries_.size() > mark; temporaries_.pop_back())
+  for (; temporaries_.size() > mark; temporaries_.pop_back()) {
+    frameSize_ -= temporaries_.back()->getAllocatedType()->getArrayNumElements();
     if (reachable_) ir.CreateLifetimeEnd(temporaries_.back());
+  }
 }
 
 Place Emitter::allocate(const Type* type, bool escapes) {

@@ -196,7 +196,10 @@ class Emitter {
   Value receive(const Slot& slot, llvm::Value* frame, llvm::function_ref<llvm::Value*()> nextRegister);
 
   llvm::BasicBlock* const slots_;
+  const Pos start_;
   std::vector<llvm::AllocaInst*> temporaries_;
+  uint64_t frameSize_ = 0;  // of the slots that are live
+  bool frameIsTooLarge_ = false;
   bool reachable_ = true;
   std::deque<Region> regions_;
   const Region* region_ = nullptr;

@@ -15,8 +15,9 @@ class Module;
 }  // namespace llvm
 
 namespace gort {
+class Diagnostics;
 class FileSet;
-}
+}  // namespace gort
 
 namespace gort::check {
 class Package;
@@ -33,6 +34,8 @@ struct Options {
   bool debugInfo = false;
 
   const FileSet* files = nullptr;
+  // Takes code that is past a limit. The module is then incomplete.
+  Diagnostics* diags = nullptr;
   // The name under which a source file appears in tracebacks. Without it, the file's own.
   std::function<std::string(llvm::StringRef path)> tracebackPath;
 

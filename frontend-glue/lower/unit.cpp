@@ -6,10 +6,16 @@
 
 #include "backend/backend.h"
 #include "check/substitute.h"
+#include "diag/diagnostics.h"
 #include "lower/function.h"
 
 namespace gort::lower {
 namespace {
+
+// A few lines of generic code can ask for exponentially many.
+constexpr size_t kMaxInstances = 100'000;
+
+GORT_DIAGNOSTIC(TooManyInstances, Error, "one package needs more than {0} instances of generic functions", size_t);
 
 struct RuntimeSignature {
   bool isGo;
@@ -72,7 +78,7 @@ Unit::Unit(llvm::Module& module, const check::Package* package, const Options& o
 }
 
 void Unit::finish() {
-  for (; !pending_.empty(); pending_.pop_front()) pending_.front()();
+  for (; !pending_.empty() && !(options.diags && options.diags->hasErrors()); pending_.pop_front()) pending_.front()();
   if (!tableEntries_.empty()) llvm::appendToCompilerUsed(module, tableEntries_);
   debug.finish();
 }
@@ -122,6 +128,7 @@ Code Unit::function(check::Func& func, TypeList typeArgs) {
 
   signature = check::Substitution(func.typeParams(), typeArgs)(signature);
   auto define = [this, &func, args = llvm::to_vector(typeArgs)](llvm::Function* instance) {
+    if (++instanceCount_ > kMaxInstances) options.diags->report(func.pos, TooManyInstances, kMaxInstances);
     defineFunction(*this, func, args, instance);
   };
   return {sharedFunction(symbol, signature, define), signature};

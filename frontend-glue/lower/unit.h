@@ -105,6 +105,7 @@ class Unit {
   void addTableEntry(llvm::StringRef section, llvm::GlobalVariable* subject, llvm::ArrayRef<llvm::Constant*> words);
 
   std::deque<std::function<void()>> pending_;
+  size_t instanceCount_ = 0;
   llvm::DenseMap<const check::FuncType*, std::unique_ptr<Convention>> conventions_;
   llvm::DenseMap<const check::Func*, Code> functions_;
   llvm::DenseMap<const check::Var*, llvm::GlobalVariable*> variables_;
