@@ -47,3 +47,7 @@ foreach(target gort_runtime_objects gort_runtime gort_runtime_shared)
   target_compile_options(${target} PUBLIC ${sanitizers})
   target_link_options(${target} PUBLIC ${sanitizers})
 endforeach()
+
+# These hold the types and variables through which gort-gdb.py finds goroutines.
+set_property(SOURCE sched/gfree.cpp sched/suspend.cpp APPEND PROPERTY COMPILE_OPTIONS
+             -g $<IF:$<CXX_COMPILER_ID:GNU>,-femit-class-debug-always,-fstandalone-debug>)

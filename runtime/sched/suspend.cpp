@@ -12,7 +12,11 @@ namespace {
 
 constexpr size_t kWord = sizeof(uintptr_t);
 
-constexpr const char* kWaitReasons[] = {
+// gort-gdb.py reads this, and finds a stack as viewStack does.
+const size_t contextSize = savedContextSize();
+
+// Kept as it is for gort-gdb.py.
+[[gnu::used]] constexpr const char* kWaitReasons[] = {
     "parked",
     "chan receive",
     "chan send",
@@ -56,7 +60,8 @@ uintptr_t wordAt(const StackView& view, uintptr_t address) {
 
 void setObserved(bool on) {
   sched.suspending = on;
-  for (Processor* pp : processors()) on ? pp->attention.fetch_or(kAttendObserve) : pp->attention.fetch_and(~kAttendObserve);
+  for (Processor* pp : processors())
+    on ? pp->attention.fetch_or(kAttendObserve) : pp->attention.fetch_and(~kAttendObserve);
 }
 
 // In a blocking call on its own stack, where frames below the caller's keep changing.
@@ -103,7 +108,7 @@ StackView viewStack(const G* gp) {
     return view;
   }
   view.interrupted = (gp->flags & kGPreempted) != 0;
-  uintptr_t frame = view.interrupted ? stateOf<PreemptedState>(gp)->frame : view.low + savedContextSize() - 2 * kWord;
+  uintptr_t frame = view.interrupted ? stateOf<PreemptedState>(gp)->frame : view.low + contextSize - 2 * kWord;
   view.fp = wordAt(view, frame);
   view.pc = wordAt(view, frame + kWord);
   view.sp = frame + 2 * kWord + (view.interrupted ? kRedZone : 0);

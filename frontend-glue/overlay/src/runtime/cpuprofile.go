@@ -20,6 +20,11 @@ func setProfiler(hertz int32, sample uintptr)
 //go:noescape
 func describeSelf(info *goroutineInfo) bool
 
+// The thread may be on its own stack and not the goroutine's.
+//
+//gort:c gort_stack_top
+func stackTop(sp uintptr) uintptr
+
 //gort:c gort_sleep
 func sleep(nanoseconds int64)
 
@@ -80,7 +85,7 @@ func recordCPUSample(signal *signalInfo) {
 	var self goroutineInfo
 	if describeSelf(&self) {
 		if self.stack.pc == 0 {
-			self.stack = stackView{pc: signal.pc, fp: signal.fp, sp: signal.sp, top: self.stack.top, interrupted: true}
+			self.stack = stackView{pc: signal.pc, fp: signal.fp, sp: signal.sp, top: stackTop(signal.sp), interrupted: true}
 		}
 		depth = walkCallers(unsafe.Pointer(&self.stack), 0, &sample.locations[0], len(sample.locations))
 		// The slot is nil, so the collector needs no barrier.
