@@ -104,9 +104,11 @@ class Case:
 class ProgramFormat(lit.formats.FileBasedTest):
     def getTestsInDirectory(self, suite, path_in_suite, lit_config, local_config):
         folder = Path(suite.getSourcePath(path_in_suite))
+        if any((parent / "go.mod").exists() for parent in folder.parents[: len(path_in_suite)]):
+            return
         if (folder / "go.mod").exists():
             yield lit.Test.Test(suite, path_in_suite, local_config)
-        elif not any((parent / "go.mod").exists() for parent in folder.parents[: len(path_in_suite)]):
+        else:
             for source in sorted(folder.glob("*.go")):
                 yield lit.Test.Test(suite, (*path_in_suite, source.name), local_config)
 
