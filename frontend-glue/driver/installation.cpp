@@ -1,22 +1,17 @@
 #include "driver/installation.h"
 
 #include <elf.h>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "driver/output.h"
 #include "load/files.h"
 
 // The linker defines it where the executable's headers are mapped.
 extern "C" const Elf64_Ehdr __ehdr_start;
 
 namespace gort::driver {
-
-static std::string withoutLinks(const std::string& path) {
-  llvm::SmallString<256> real;
-  return llvm::sys::fs::real_path(path, real) ? path : std::string(real);
-}
 
 std::string installedFile(llvm::StringRef relative) {
   static const std::string executable = llvm::sys::fs::getMainExecutable("gort", nullptr);

@@ -27,7 +27,7 @@ llvm::Error linkExecutable(Session& session, llvm::ArrayRef<std::string> objects
                "--no-demangle",
                "-zkeep-text-section-prefix",
                "-o",
-               load::absolutePath(session.environment.workingFolder, output)};
+               load::absolutePath(session.environment.workingFolder, withoutLinks(output))};
   if (session.flags.linker.stripSymbols) arguments.emplace_back("--strip-all");
   if (session.flags.linker.stripDebugInfo || !session.flags.debugInfo) arguments.emplace_back("--strip-debug");
   arguments.insert(arguments.end(), {libc("crt1.o"), libc("crti.o"), libgcc("crtbeginT.o")});

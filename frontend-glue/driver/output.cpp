@@ -13,22 +13,48 @@ namespace gort::driver {
 
 static llvm::Error createFolderOf(const std::string& path) {
   llvm::StringRef folder = llvm::sys::path::parent_path(path);
-  std::error_code error = folder.empty() ? std::error_code() : llvm::sys::fs::create_directories(folder);
+  std::error_code error =
+      folder.empty() ? std::error_code()
+                     : llvm::sys::fs::create_directories(folder, /*IgnoreExisting=*/true, llvm::sys::fs::all_all);
   return error ? llvm::createFileError(folder, error) : llvm::Error::success();
 }
 
+// Takes the stream's error, over which it would otherwise end the process.
+static llvm::Error writeParts(llvm::raw_fd_ostream& file, const std::string& path,
+                              llvm::ArrayRef<llvm::StringRef> parts) {
+  for (llvm::StringRef part : parts) file << part;
+  file.flush();
+  std::error_code error = file.error();
+  file.clear_error();
+  return error ? llvm::createFileError(path, error) : llvm::Error::success();
+}
+
+std::string withoutLinks(const std::string& path) {
+  llvm::SmallString<256> real;
+  return llvm::sys::fs::real_path(path, real) ? path : std::string(real);
+}
+
+bool isStream(const std::string& path) { return path == "-" || load::kindOf(path) == load::FileKind::Other; }
+
 llvm::Error writeFile(const std::string& path, llvm::ArrayRef<llvm::StringRef> parts) {
+  if (isStream(path)) {
+    std::error_code error;
+    llvm::raw_fd_ostream stream(path, error);
+    return error ? llvm::createFileError(path, error) : writeParts(stream, path, parts);
+  }
   if (llvm::Error error = createFolderOf(path)) return error;
-  return llvm::writeToOutput(path, [&](llvm::raw_ostream& out) -> llvm::Error {
-    for (llvm::StringRef part : parts) out << part;
-    out.flush();
-    if (path == "/dev/null") return llvm::Error::success();
-    // For any other path the stream is a file's, which would end the process over an error that nobody took.
-    auto& file = static_cast<llvm::raw_fd_ostream&>(out);
-    std::error_code error = file.error();
-    file.clear_error();
-    return error ? llvm::createFileError(path, error) : llvm::Error::success();
-  });
+  std::string target = withoutLinks(path);
+  llvm::Expected<llvm::sys::fs::TempFile> temporary = llvm::sys::fs::TempFile::create(target + ".%%%%%%%%");
+  if (!temporary) return llvm::createFileError(path, temporary.takeError());
+  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
+  if (llvm::Error error = writeParts(stream, path, parts))
+    return llvm::joinErrors(std::move(error), temporary->discard());
+  return temporary->keep(target);
+}
+
+llvm::Error copyFile(const std::string& from, const std::string& to) {
+  auto contents = llvm::MemoryBuffer::getFile(from, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return contents ? writeFile(to, (*contents)->getBuffer()) : llvm::createFileError(from, contents.getError());
 }
 
 llvm::Error prepareBinaryOutput(const std::string& path) {

@@ -9,8 +9,15 @@
 
 namespace gort::driver {
 
-// Replaces the file at once with `parts`, end to end, and creates its folder. "-" is standard output.
+// Whether it is a device, a pipe or "-", which is standard output. These are written to, and never replaced.
+bool isStream(const std::string& path);
+
+// `path` itself if it leads nowhere.
+std::string withoutLinks(const std::string& path);
+
+// Each replaces a file at once, following links, and creates its folder.
 llvm::Error writeFile(const std::string& path, llvm::ArrayRef<llvm::StringRef> parts);
+llvm::Error copyFile(const std::string& from, const std::string& to);
 
 // Creates the folder of a binary, and refuses to let the binary replace a file that no build made, such as a source.
 llvm::Error prepareBinaryOutput(const std::string& path);

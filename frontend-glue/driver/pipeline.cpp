@@ -99,9 +99,7 @@ llvm::Error Pipeline::compileAlone(Unit& unit, const std::string& output) {
   }
   if (output.empty()) return llvm::Error::success();
   if (llvm::Error error = prepareBinaryOutput(output)) return error;
-  auto object = llvm::MemoryBuffer::getFile(unit.objectPath);
-  if (!object) return llvm::createFileError(unit.objectPath, object.getError());
-  return writeFile(output, (*object)->getBuffer());
+  return copyFile(unit.objectPath, output);
 }
 
 llvm::Error Pipeline::link(Unit& command, const std::string& output) {
@@ -114,7 +112,11 @@ llvm::Error Pipeline::link(Unit& command, const std::string& output) {
   std::vector<std::string> objects = {entry.objectPath};
   for (const Unit* dependency : Plan::allDependencies(command)) objects.push_back(dependency->objectPath);
   objects.push_back(command.objectPath);
-  return linkExecutable(session_, objects, output.empty() ? "/dev/null" : output);
+  if (!output.empty() && !isStream(output)) return linkExecutable(session_, objects, output);
+  TemporaryFile executable;
+  if (llvm::Error error = executable.create("program")) return error;
+  if (llvm::Error error = linkExecutable(session_, objects, executable.path())) return error;
+  return output.empty() ? llvm::Error::success() : copyFile(executable.path(), output);
 }
 
 }  // namespace gort::driver

@@ -1,4 +1,4 @@
-# A relocatable tree in two components: `runtime` (libgort) and `compiler` (gort, which needs the other).
+# Installs libgort, as the component `runtime` of a relocatable tree, and describes the Debian package.
 include(CMakePackageConfigHelpers)
 
 set_target_properties(gort_abi PROPERTIES EXPORT_NAME headers)
@@ -12,20 +12,10 @@ install(TARGETS ${libraries} EXPORT gort DESTINATION lib COMPONENT runtime INCLU
 install(DIRECTORY abi/gort DESTINATION include COMPONENT runtime FILES_MATCHING PATTERN *.h)
 install(EXPORT gort NAMESPACE gort:: FILE gort-targets.cmake DESTINATION lib/cmake/gort COMPONENT runtime)
 write_basic_package_version_file(gort-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/gort-config.cmake ${PROJECT_BINARY_DIR}/gort-config-version.cmake DESTINATION lib/cmake/gort
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/gort-config.cmake ${PROJECT_BINARY_DIR}/gort-config-version.cmake DESTINATION lib/cmake/gort
         COMPONENT runtime)
-configure_file(cmake/gort.pc.in gort.pc @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/gort.pc.in gort.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gort.pc DESTINATION lib/pkgconfig COMPONENT runtime)
-
-if(GORT_FRONTEND)
-  set_target_properties(gort PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS gort DESTINATION bin COMPONENT compiler)
-  install(TARGETS gort_support DESTINATION lib COMPONENT compiler)
-  install(DIRECTORY frontend-glue/overlay DESTINATION share/gort COMPONENT compiler PATTERN support EXCLUDE)
-  install(FILES frontend-glue/driver/gort-gdb.py DESTINATION share/gort COMPONENT compiler)
-  install(CODE "set(built_gort \"$<TARGET_FILE:gort>\")" COMPONENT compiler)
-  install(SCRIPT cmake/install_go_library.cmake COMPONENT compiler)
-endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The gort project")

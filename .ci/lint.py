@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
+RUFF_OPTIONS = ["--config=.ci/pyproject.toml", "--no-cache"]
 # Go that is wrong or oddly written on purpose.
 ODD_FIXTURES = re.compile(r"tests/(diagnostics|syntax|programs/source-files)/|.*/Inputs/|tests/fuzz/.*\.go$")
 
@@ -79,10 +80,10 @@ def main() -> int:
     if files := [name for name in ending(".go") if not ODD_FIXTURES.match(name)]:
         results["gofmt"] = check_go_format(files, args.fix)
     if files := ending(".py", ".local.cfg"):
-        results["ruff format"] = passes("ruff", "format", "--no-cache", *([] if args.fix else ["--diff"]), *files)
-        results["ruff"] = passes("ruff", "check", "--no-cache", *(["--fix"] if args.fix else []), *files)
-    if files := [name for name in ending(".py") if not name.startswith("tests/")]:
-        results["mypy"] = passes("mypy", *files)
+        results["ruff format"] = passes("ruff", "format", *RUFF_OPTIONS, *([] if args.fix else ["--diff"]), *files)
+        results["ruff"] = passes("ruff", "check", *RUFF_OPTIONS, *(["--fix"] if args.fix else []), *files)
+    if files := [name for name in ending(".py") if not name.startswith("tests/") or name.startswith("tests/bench/")]:
+        results["mypy"] = passes("mypy", "--config-file=.ci/pyproject.toml", *files)
     if files := ending(".c", ".cpp"):
         results["clang-tidy"] = check_cpp_style(files)
     print("lint: " + ", ".join(f"{tool} {'passed' if ok else 'FAILED'}" for tool, ok in results.items()))
