@@ -63,6 +63,12 @@ bool blocksDurably(WaitReason reason) {
   }
 }
 
+// Timers that are due together fire in any order, so that a test cannot come to rely on one.
+void shuffle(std::span<TimerHeap::Call> batch) {
+  for (size_t left = batch.size() - (!batch.empty() && batch.back().endsBatch); left > 1; --left)
+    std::swap(batch[left - 1], batch[cheaprandn(left)]);
+}
+
 // Returns with the bubble idle and locked.
 void lockWhenIdle(Bubble& bubble) {
   for (bubble.lock.lock(); bubble.busy != 0; bubble.lock.lock()) {
@@ -134,7 +140,7 @@ gort_status Bubble::run(void (*fn)(void*), void* arg) {
     Nanos next = bubble.firstDeadline.load();
     if (next <= bubble.now) {
       bubble.lock.unlock();
-      bubble.timers.run(bubble.now);
+      bubble.timers.run(bubble.now, shuffle);
     } else if (G* waiter = bubble.waiter) {
       bubble.waiter = nullptr;
       bubble.lock.unlock();

@@ -40,13 +40,6 @@ void bump(std::atomic<uint32_t>& counter, int32_t change) {
 
 }  // namespace
 
-struct TimerHeap::Call {
-  gort_timer_fn fn;
-  void* arg;
-  Nanos lateness;
-  bool endsBatch;
-};
-
 TimerHeap::TimerHeap(uint16_t id, std::atomic<Nanos>& earliest) : id_(id), earliest_(earliest) {
   earliest_.store(kNever);
   heapsById[id].store(this, std::memory_order_release);
@@ -239,7 +232,7 @@ bool TimerHeap::runtimer(Nanos now, Call& call) {
   }
 }
 
-bool TimerHeap::run(Nanos now, void (*observe)(Nanos)) {
+bool TimerHeap::run(Nanos now, void (*prepare)(std::span<Call>)) {
   // Calls are taken in batches, so that a thief and an owner who keeps adding do not trade the lock for every timer.
   constexpr int kBatch = 32;
   Call calls[kBatch];
@@ -254,10 +247,9 @@ bool TimerHeap::run(Nanos now, void (*observe)(Nanos)) {
       publishEarliest();
     }
     unlock();
-    for (int i = 0; i < count; ++i) {
-      if (observe != nullptr) observe(calls[i].lateness);
-      calls[i].fn(calls[i].arg, calls[i].lateness);
-    }
+    std::span batch(calls, count);
+    if (prepare != nullptr) prepare(batch);
+    for (const Call& call : batch) call.fn(call.arg, call.lateness);
     if (!more) return ran || count != 0;
   }
 }

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 
 #include "base/function_ref.h"
 #include "base/mutex.h"
@@ -25,6 +26,13 @@ class alignas(64) TimerHeap {
   struct Change {
     bool wasPending;
     bool earlier;  // Some heap's `earliest` was lowered to the timer's time.
+  };
+
+  struct Call {
+    gort_timer_fn fn;
+    void* arg;
+    Nanos lateness;
+    bool endsBatch;  // It may free other timers, so none is taken from the heap before it has returned.
   };
 
   // `earliest` is where the heap publishes its first deadline. `id` is unique among the heaps that exist.
@@ -47,8 +55,8 @@ class alignas(64) TimerHeap {
   static void detach(Timer* timer);
 
   // Calls the timers that are due at `now`, and returns whether there were any. `earliest` is then exact.
-  // `observe`, if given, is told of each call first.
-  bool run(Nanos now, void (*observe)(Nanos lateness) = nullptr);
+  // `prepare`, if given, sees each batch of calls before they are made.
+  bool run(Nanos now, void (*prepare)(std::span<Call> batch) = nullptr);
 
   // Hands every timer to `heir`. The world is stopped.
   void moveTo(TimerHeap& heir);
@@ -66,8 +74,6 @@ class alignas(64) TimerHeap {
   bool anyPending() const { return static_cast<int32_t>(entryCount()) > deletedCount(); }
 
  private:
-  struct Call;
-
   bool insert(Timer* timer, TimerWord word);
   void drain(FunctionRef<void(Timer*, TimerWord)> take);
   bool lowerEarliest(Nanos when);

@@ -37,7 +37,9 @@ void scanTimers(mem::RootVisitor& visitor) {
   Bubble::scanAll(visitor);
 }
 
-void traceFiring(Nanos lateness) { traceInstant(getp(), "timer", "late_ns", lateness); }
+void traceFirings(std::span<TimerHeap::Call> batch) {
+  for (const TimerHeap::Call& call : batch) traceInstant(getp(), "timer", "late_ns", call.lateness);
+}
 
 void wakeSleeper(void* gp, Nanos /*lateness*/) { goready(static_cast<G*>(gp)); }
 
@@ -87,7 +89,7 @@ void timersRetireP(P* pp, P* heir) {
   pp->timers = nullptr;
 }
 
-void checkTimers(P* pp, Nanos now) { pp->timers->run(now, traced(getp()) ? traceFiring : nullptr); }
+void checkTimers(P* pp, Nanos now) { pp->timers->run(now, traced(getp()) ? traceFirings : nullptr); }
 
 bool timersPending() {
   bool pending = false;

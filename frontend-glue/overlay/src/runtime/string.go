@@ -22,17 +22,20 @@ func stringRoom(buffer byteBuffer, size int) unsafe.Pointer {
 func copyString(to unsafe.Pointer, s string) { copy(unsafe.Slice((*byte)(to), len(s)), s) }
 
 // canBeResult reports whether an operand of a concatenation may stand for the whole. One that could lie on the stack
-// may not, if the result escapes.
-func canBeResult(buffer byteBuffer, s string) bool {
+// may not: escape analysis takes the result for a copy, so the operand's buffer may be reused while the result lives.
+// It needs a frame of its own, below those of all its callers.
+//
+//go:noinline
+func canBeResult(s string) bool {
 	const maxStackSize = 1 << 30
-	return buffer != nil || uintptr(unsafe.Pointer(unsafe.StringData(s)))-frameAddress() > maxStackSize
+	return uintptr(unsafe.Pointer(unsafe.StringData(s)))-frameAddress() > maxStackSize
 }
 
 func concatstring2(buffer byteBuffer, a, b string) string {
-	if b == "" && (a == "" || canBeResult(buffer, a)) {
+	if b == "" && (a == "" || canBeResult(a)) {
 		return a
 	}
-	if a == "" && canBeResult(buffer, b) {
+	if a == "" && canBeResult(b) {
 		return b
 	}
 	room := stringRoom(buffer, len(a)+len(b))
@@ -50,7 +53,7 @@ func concatstrings(buffer byteBuffer, first *string, count int) string {
 			last = part
 		}
 	}
-	if size == len(last) && canBeResult(buffer, last) {
+	if size == len(last) && canBeResult(last) {
 		return last
 	}
 	room, at := stringRoom(buffer, size), 0

@@ -51,7 +51,7 @@ func gortStart(t *Timer, when, period int64) *Timer {
 }
 
 func gortStartChannelTimer(d, period Duration) *Timer {
-	if asynctimerchan.Value() == "1" {
+	if setting := asynctimerchan.Value(); setting == "1" || setting == "2" {
 		// Before Go 1.23, a timer sent on an ordinary channel.
 		c := make(chan Time, 1)
 		t := newTimer(when(d), int64(period), sendTime, c, syncTimer(c))

@@ -2,7 +2,10 @@ package synctest
 
 import "unsafe"
 
-// Which bubble each WaitGroup in use belongs to. An association lasts at most as long as its bubble.
+// Which bubble each WaitGroup in use belongs to. The keys are weak pointers, and the value is gortEnded once the
+// bubble has, since its handle will be used again.
+
+const gortEnded = 1
 
 var (
 	gortAssociations     map[unsafe.Pointer]uintptr
@@ -15,6 +18,12 @@ func gortLock(mutex *[2]uint32)
 //gort:c gort_mutex_unlock
 func gortUnlock(mutex *[2]uint32)
 
+//gort:c gort_weak_make
+func gortWeakMake(address unsafe.Pointer) unsafe.Pointer
+
+//gort:c gort_weak_get
+func gortWeakGet(weak unsafe.Pointer) unsafe.Pointer
+
 //gort:c gort_object_base
 func gortObjectBase(address unsafe.Pointer) unsafe.Pointer
 
@@ -26,13 +35,13 @@ func gortAssociate(p unsafe.Pointer) int {
 	}
 	gortLock(&gortAssociationsLock)
 	defer gortUnlock(&gortAssociationsLock)
-	if bubble, known := gortAssociations[p]; known && bubble != gortBubbleCurrent() {
+	if bubble, known := gortAssociations[gortWeakMake(p)]; known && bubble != gortBubbleCurrent() {
 		return int(OtherBubble)
 	}
 	if gortAssociations == nil {
 		gortAssociations = map[unsafe.Pointer]uintptr{}
 	}
-	gortAssociations[p] = gortBubbleCurrent()
+	gortAssociations[gortWeakMake(p)] = gortBubbleCurrent()
 	return int(CurrentBubble)
 }
 
@@ -40,7 +49,7 @@ func gortAssociate(p unsafe.Pointer) int {
 func gortIsAssociated(p unsafe.Pointer) bool {
 	gortLock(&gortAssociationsLock)
 	defer gortUnlock(&gortAssociationsLock)
-	bubble, known := gortAssociations[p]
+	bubble, known := gortAssociations[gortWeakMake(p)]
 	return known && bubble == gortBubbleCurrent()
 }
 
@@ -48,15 +57,17 @@ func gortIsAssociated(p unsafe.Pointer) bool {
 func gortDisassociate(p unsafe.Pointer) {
 	gortLock(&gortAssociationsLock)
 	defer gortUnlock(&gortAssociationsLock)
-	delete(gortAssociations, p)
+	delete(gortAssociations, gortWeakMake(p))
 }
 
-func gortDisassociateAll(bubble uintptr) {
+func gortEndAssociations(bubble uintptr) {
 	gortLock(&gortAssociationsLock)
 	defer gortUnlock(&gortAssociationsLock)
-	for p, owner := range gortAssociations {
-		if owner == bubble {
-			delete(gortAssociations, p)
+	for weak, owner := range gortAssociations {
+		if gortWeakGet(weak) == nil {
+			delete(gortAssociations, weak)
+		} else if owner == bubble {
+			gortAssociations[weak] = gortEnded
 		}
 	}
 }

@@ -58,7 +58,7 @@ func gortRun(f func()) {
 	}
 	start, entry := &gortStart{f: f}, gortRunFirst
 	status := gortBubbleRun(**(**uintptr)(unsafe.Pointer(&entry)), unsafe.Pointer(start))
-	gortDisassociateAll(start.bubble)
+	gortEndAssociations(start.bubble)
 	switch status {
 	case gortInvalid:
 		panic("synctest.Run called from within a synctest bubble")
