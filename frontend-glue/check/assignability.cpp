@@ -11,7 +11,8 @@ bool isPointerToInterface(const Type* type) {
   return pointer && isInterface(pointer->elem);
 }
 
-// A method may seem to be missing because of an error in its declaration, or in the type's.
+}  // namespace
+
 bool mayHideMethod(const Type* type, const InterfaceMethod& wanted) {
   if (const Member* method = findMethod(type, wanted.id)) return method->type->hasErrors() || wanted.type->hasErrors();
   const auto* pointer = dyn_cast<PointerType>(type);
@@ -19,8 +20,6 @@ bool mayHideMethod(const Type* type, const InterfaceMethod& wanted) {
   return record &&
          llvm::any_of(record->fields, [](const Field& field) { return field.embedded && field.type->hasErrors(); });
 }
-
-}  // namespace
 
 // `from` is typed.
 bool Checker::isAssignable(const Type* from, const Type* to) {

@@ -34,6 +34,9 @@ bool hasNil(const Type* type);
 bool isByteSlice(const Type* type);
 bool isTerminating(const ast::Stmt* stmt);
 
+// A method may seem to be missing because of an error in its declaration, or in the type's.
+bool mayHideMethod(const Type* type, const InterfaceMethod& wanted);
+
 inline bool isOrdered(const Type* type) { return isInteger(type) || isFloat(type) || isString(type); }
 inline bool canBeConstant(const Type* type) { return isBoolean(type) || isNumeric(type) || isString(type); }
 

@@ -128,7 +128,7 @@ bool Checker::satisfies(const Type* type, const Type* bound, std::string& cause)
   };
   if (hasNoTypes(constraint)) return refuse("empty type set");
   if (const InterfaceMethod* missing = missingMethod(type, constraint))
-    return refuse("{0}", {whyMissing(type, *missing)});
+    return mayHideMethod(type, *missing) || refuse("{0}", {whyMissing(type, *missing)});
   if (constraint->comparable && !isComparable(type)) return false;
   if (constraint->comparable && !allowsVersion(20) && !isStrictlyComparable(type))
     return refuse("to satisfy comparable, {0} requires go1.20 or later", {type});

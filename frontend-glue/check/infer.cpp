@@ -113,6 +113,7 @@ class Checker::Inference {
     // The methods of a type that is known only in part are checked once it is complete.
     if (unifier_.unifyMethods(known, constraint) || mentionsUnknown(known)) return true;
     const InterfaceMethod* missing = missingMethod(known, constraint);
+    if (mayHideMethod(known, *missing)) return false;
     return fail(place_, "{0} (type {1}) does not satisfy {2} ({3})",
                 {param, known, param->bound(), checker_.whyMissing(known, *missing)});
   }
