@@ -75,7 +75,28 @@ void FunctionLowering::assignOne(ast::Expr* target, ast::Expr* source) {
   }
   hoist(target);
   hoist(source);
+  auto* literal = dyn_cast<ast::CompositeLit>(ast::unparen(source));
+  if (literal && !isLongLiteral(literal) && !isFlat(typeOf(literal)) && !ast::isBlank(target) && !var &&
+      !asMapElement(target) && !check::isInterface(typeOf(target)))
+    return overwrite(target, literal);
   assignTo(target, {value(source), source->boxEscapes});
+}
+
+// Builds a large literal where it is wanted, once its elements no longer depend on what is there.
+void FunctionLowering::overwrite(ast::Expr* target, ast::CompositeLit* literal) {
+  const Type* type = typeOf(literal);
+  llvm::SmallVector<std::pair<uint64_t, Value>, 8> parts;
+  for (const Element& element : elementsOf(literal, type)) {
+    if (element.type) {
+      parts.emplace_back(element.offset, stabilize(valueAs(element.expr, element.type)));
+    } else {
+      value(element.expr);
+    }
+  }
+  Place place = *operand(target).place;
+  store(place, zero(place.type));
+  for (const auto& [at, part] : parts)
+    store({part.type, offset(place.address, static_cast<int64_t>(at)), Place::Storage::Fresh}, part);
 }
 
 // Every operand is read before anything is written.

@@ -131,7 +131,7 @@ Value FunctionLowering::append(ast::CallExpr* call, const Place* home) {
     added.push_back(args.size() > 2 ? stabilize(item) : item);
   }
   if (added.empty()) return x;
-  Value result = extend(x, unit.word(added.size()), home);
+  Value result = extend(x, unit.word(added.size()), home, call->escapes);
   llvm::Value* end = elementAddress(element, result.data(), x.length());
   for (auto [position, item] : llvm::enumerate(added))
     store({element, elementAddress(element, end, unit.word(position))}, item);
@@ -144,6 +144,9 @@ Value FunctionLowering::unsafeView(const Type* type, const Value& pointer, const
   uint64_t size = isString ? 1 : sizeOf(elementOf(type));
   llvm::Value* data = pointer.parts.empty() ? unit.null() : pointer.scalar();
   llvm::Value* count = index(length).word;
+  Value view = isString ? Value{type, {data, count}} : Value{type, {data, count, count}};
+  // The runtime builds its strings and slices this way, and has checked already.
+  if (unit.package->path == "runtime") return view;
   llvm::Value* isNil = ir.CreateIsNull(data);
   llvm::Value* tooLong = ir.CreateICmpUGT(count, unit.word(size <= 1 ? INT64_MAX : UINT64_MAX / size));
   llvm::Value* overflows = size == 0 ? ir.CreateAnd(isNil, ir.CreateIsNotNull(count))
@@ -151,7 +154,7 @@ Value FunctionLowering::unsafeView(const Type* type, const Value& pointer, const
                                                         ir.CreateNeg(ir.CreatePtrToInt(data, unit.i64)));
   panicIf(ir.CreateOr(tooLong, overflows), RuntimeCall::panicunsafeslice,
           {ir.getInt8(isString), boolean(ir.CreateAnd(isNil, ir.CreateIsNotNeg(count))).scalar()});
-  return isString ? Value{type, {data, count}} : Value{type, {data, count, count}};
+  return view;
 }
 
 // The checker folds these unless they depend on a type parameter.

@@ -25,6 +25,7 @@ const SourceFile* DebugInfo::fileAt(Pos pos) {
 Location DebugInfo::resolve(Pos pos) { return pos ? fileAt(pos)->locate(pos) : Location{kGenerated, 1}; }
 
 llvm::DIFile* DebugInfo::file(llvm::StringRef path) {
+  if (path.empty()) path = "??";  // as after "//line :1"
   llvm::DIFile*& known = files_[path];
   if (!known) {
     bool mapped = options_.tracebackPath && path != kGenerated;

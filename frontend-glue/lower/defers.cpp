@@ -153,6 +153,7 @@ void FunctionLowering::enterDeferFrame(ast::BlockStmt& body, const ast::FuncFact
     } else {
       Place place = recovers ? field(exit, kResults + position) : local(type);
       store(place, zero(type));
+      if (recovers && var->name) place.storage = Place::Storage::Result;
       variables_[var] = {place};
     }
   }

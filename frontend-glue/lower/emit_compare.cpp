@@ -49,20 +49,36 @@ llvm::Value* Emitter::equal(const Value& x, const Value& y) {
   return x.parts.size() == 1 ? same : ir.CreateAnd(same, ir.CreateFCmpOEQ(x.parts[1], y.parts[1]));
 }
 
-// A field that may panic or call is compared only if those before it were equal.
+// An interface may panic, so it is compared only if all before it were equal. Between interfaces, numbers and lengths
+// come first, and the bytes of strings last.
 llvm::Value* Emitter::equalFields(const Value& x, const Value& y) {
   llvm::Value* same = ir.getTrue();
+  llvm::SmallVector<std::pair<Value, Value>, 4> costly;
+  auto require = [&](llvm::Value* condition) {
+    same = same == ir.getTrue() ? condition : ir.CreateAnd(same, condition);
+  };
+  auto compareCostly = [&] {
+    for (const auto& pair : costly)
+      same = truth(
+          choose(same, [&] { return boolean(equal(pair.first, pair.second)); }, [&] { return zero(boolType()); }));
+    costly.clear();
+  };
   for (auto [position, member] : llvm::enumerate(underlyingAs<check::StructType>(x.type)->fields)) {
     if (member.id.name.isBlank()) continue;
     Value a = field(x, position);
     Value b = field(y, position);
     if (a.parts.size() <= 1) {
-      llvm::Value* sameField = equal(a, b);
-      same = same == ir.getTrue() ? sameField : ir.CreateAnd(same, sameField);
+      require(equal(a, b));
+      continue;
+    }
+    costly.emplace_back(a, b);
+    if (check::isString(a.type)) {
+      require(ir.CreateICmpEQ(a.length(), b.length()));
     } else {
-      same = truth(choose(same, [&] { return boolean(equal(a, b)); }, [&] { return zero(boolType()); }));
+      compareCostly();
     }
   }
+  compareCostly();
   return same;
 }
 

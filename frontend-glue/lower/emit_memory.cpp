@@ -113,6 +113,7 @@ void Emitter::storePart(Place place, unsigned part, llvm::Value* value) {
   if (place.storage == Storage::Fresh && known && known->isNullValue()) return;
   llvm::StoreInst* store = ir.CreateAlignedStore(value, offset(place.address, scalar.offset), alignmentOf(scalar));
   if (place.storage != Storage::Stack) annotate(store, scalar);
+  store->setVolatile(place.storage == Storage::Result);
   if (scalar.role == Scalar::Role::Pointer && place.storage == Storage::Shared)
     store->setAtomic(llvm::AtomicOrdering::Unordered);
 }

@@ -62,13 +62,37 @@ Value Emitter::makeSlice(const Type* type, llvm::Value* length, llvm::Value* cap
   return choose(ir.CreateICmpULE(capacity, unit.word(small)), [&] { return onStack(small); }, onHeap);
 }
 
-Value Emitter::extend(const Value& x, llvm::Value* count, const Place* home) {
+// A byte that is zero on entry to the function.
+llvm::Value* Emitter::onceFlag() {
+  llvm::Value* flag = stackSlot(1, 1);
+  llvm::IRBuilder<> entry(slots_->getNextNode(), slots_->getNextNode()->begin());
+  entry.CreateStore(entry.getInt8(0), flag);
+  return flag;
+}
+
+Value Emitter::extend(const Value& x, llvm::Value* count, const Place* home, bool escapes) {
   llvm::Value* length = ir.CreateNUWAdd(x.length(), count);
-  auto grow = [&] {
+  const Type* element = elementOf(x.type);
+  auto onHeap = [&] {
     llvm::CallInst* grown =
-        runtime(RuntimeCall::growslice, {x.data(), x.length(), x.capacity(), length, unit.layout(elementOf(x.type))});
+        runtime(RuntimeCall::growslice, {x.data(), x.length(), x.capacity(), length, unit.layout(element)});
     grown->addFnAttr(llvm::Attribute::Cold);
-    Value result{x.type, {ir.CreateExtractValue(grown, 0), length, ir.CreateExtractValue(grown, 1)}};
+    return Value{x.type, {ir.CreateExtractValue(grown, 0), length, ir.CreateExtractValue(grown, 1)}};
+  };
+  // A slice that stays in the function may start in a buffer on the stack, once in each call.
+  auto onStackIfFirst = [&] {
+    uint64_t small = kSmallSliceBytes / sizeOf(element);
+    llvm::Value* used = onceFlag();
+    llvm::Value* fits = ir.CreateAnd(ir.CreateIsNull(x.length()), ir.CreateICmpULE(length, unit.word(small)));
+    auto onStack = [&] {
+      storeWord(used, 0, ir.getInt8(1));
+      Place buffer = allocate(check::ArrayType::get(element, static_cast<int64_t>(small)), false);
+      return Value{x.type, {buffer.address, length, unit.word(small)}};
+    };
+    return choose(ir.CreateAnd(fits, ir.CreateIsNull(loadWord(used, 0, unit.i8))), onStack, onHeap);
+  };
+  auto grow = [&] {
+    Value result = escapes || sizeOf(element) == 0 || sizeOf(element) > kSmallSliceBytes ? onHeap() : onStackIfFirst();
     if (home) {
       storePart(*home, 0, result.data());
       storePart(*home, 2, result.capacity());

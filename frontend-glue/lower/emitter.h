@@ -157,7 +157,8 @@ class Emitter {
   Value slice(const Value& x, const Type* result, Index low, Index high, Index max);
   Value makeSlice(const Type* type, llvm::Value* length, llvm::Value* capacity, bool escapes);
   // Adds `count` unset elements. If `home` is given, it holds `x` now and the result afterwards.
-  Value extend(const Value& x, llvm::Value* count, const Place* home);
+  Value extend(const Value& x, llvm::Value* count, const Place* home, bool escapes = true);
+  llvm::Value* onceFlag();
 
   // Maps.
   Value makeMap(const Type* type, llvm::Value* hint, bool escapes);

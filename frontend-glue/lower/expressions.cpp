@@ -118,7 +118,7 @@ Emitter::Operand FunctionLowering::operand(ast::Expr* expr) {
 
 Emitter::Operand FunctionLowering::identifier(ast::Ident* ident) {
   const auto& var = *cast<check::Var>(ident->object);
-  if (var.isGlobal()) return {Place{var.type(), unit.variable(var)}};
+  if (var.isGlobal()) return {Place{var.type(), unit.addressOf(var)}};
   return variables_.at(&var);
 }
 

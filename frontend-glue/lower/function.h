@@ -143,6 +143,7 @@ class FunctionLowering : public Emitter {
   // assignments.cpp
   void assignment(ast::AssignStmt* stmt);
   void assignOne(ast::Expr* target, ast::Expr* source);
+  void overwrite(ast::Expr* target, ast::CompositeLit* literal);
   void assignAll(ast::List<ast::Expr> targets, llvm::ArrayRef<Argument> sources);
   void assignTo(ast::Expr* target, const Argument& source);
   void update(ast::Expr* target, Token op, ast::Expr* source, Pos pos);

@@ -130,7 +130,7 @@ llvm::Constant* FunctionLowering::staticAddress(ast::Expr* expr, std::vector<Lef
     return planVariable(unit.anonymousVariable(stored), stored, elementsOf(literal, stored), leftovers);
   }
   ast::Ident* variable = check::denotingIdent(pointee);
-  return variable && variable->object->isGlobal() ? unit.variable(*cast<check::Var>(variable->object)) : nullptr;
+  return variable && variable->object->isGlobal() ? unit.addressOf(*cast<check::Var>(variable->object)) : nullptr;
 }
 
 }  // namespace gort::lower

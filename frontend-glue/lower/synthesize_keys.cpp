@@ -31,7 +31,7 @@ void requireEqual(Emitter& emit, Place x, Place y, llvm::BasicBlock* different) 
                         [&](llvm::Value* index) { requirePart(emit.element(x, index), emit.element(y, index)); });
   }
   const auto* record = underlyingAs<check::StructType>(x.type);
-  if (!record) return requirePart(x, y);
+  if (!record || isFlat(record)) return requirePart(x, y);
 
   // Neighbours without padding between them are compared as one run of bytes.
   llvm::ArrayRef<check::Field> fields = record->fields;

@@ -57,6 +57,7 @@ class Unit {
   // Data.
   llvm::GlobalVariable* declareGlobal(const std::string& symbol, uint64_t size, uint64_t align);
   llvm::GlobalVariable* variable(const check::Var& var);
+  llvm::Constant* addressOf(const check::Var& var) { return sizeOf(var.type()) == 0 ? zeroBase() : variable(var); }
   llvm::GlobalVariable* anonymousVariable(const Type* type);
   llvm::Constant* readOnly(llvm::Constant* contents, uint64_t align);
   llvm::Constant* stringData(llvm::StringRef text);

@@ -30,6 +30,7 @@ using Values = llvm::SmallVector<Value, 2>;
 struct Place {
   enum class Storage : uint8_t {
     Stack,
+    Result,  // on the stack, and read by a recovery from a fault at any instruction
     Fresh,   // just allocated and still zero
     Shared,  // may be in the heap or a global, so overwriting a pointer takes the barrier
   };
