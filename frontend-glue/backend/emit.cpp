@@ -41,8 +41,8 @@ constexpr llvm::StringLiteral kSkippedPasses[] = {
     "partially-inline-libcalls", "post-inline-ee-instrument", "fentry-insert", "xray-instrumentation",
     "patchable-function", "pseudo-probe-inserter", "machine-sanmd", "stack-frame-layout", "kcfi", "x86-slh",
     "x86-lvi-load", "x86-lvi-ret", "x86-seses", "x86-return-thunks", "regallocscoringpass", "post-RA-sched",
-    "x86-partial-reduction", "consthoist", "early-ifcvt", "machine-combiner", "x86-domain-reassignment",
-    "x86-optimize-leas", "detect-dead-lanes", "rename-independent-subregs",
+    "x86-partial-reduction", "consthoist", "early-ifcvt", "x86-domain-reassignment", "x86-optimize-leas",
+    "detect-dead-lanes", "rename-independent-subregs",
     // It turns conditional moves into branches, which would undo constant-time code.
     "x86-cmov-conversion"};
 constexpr llvm::StringLiteral kDebuggerPasses[] = {"livedebugvalues", "removeredundantdebugvalues",

@@ -19,10 +19,10 @@ unsigned hotSize(const llvm::Function& function, unsigned limit) {
   return size;
 }
 
-bool hasLoop(const llvm::Function& function) {
+size_t countLoops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
-  return !backEdges.empty();
+  return backEdges.size();
 }
 
 llvm::SmallPtrSet<const llvm::BasicBlock*, 32> blocksInLoops(const llvm::Function& function) {

@@ -16,7 +16,7 @@ bool isCold(const llvm::BasicBlock& block);
 // Instructions outside cold blocks. Counting stops soon after `limit`.
 unsigned hotSize(const llvm::Function& function, unsigned limit);
 
-bool hasLoop(const llvm::Function& function);
+size_t countLoops(const llvm::Function& function);
 
 llvm::SmallPtrSet<const llvm::BasicBlock*, 32> blocksInLoops(const llvm::Function& function);
 

@@ -22,6 +22,9 @@ constexpr int kCallbackThreshold = 700;
 // Past this many blocks a caller takes only what makes it no larger, which keeps compile time linear.
 constexpr size_t kLargeCaller = 1500;
 
+// Each call inlined within a cycle of functions makes LLVM walk the whole cycle again.
+constexpr int kLargeCycle = 100;
+
 // A function that is handed a closure or a function can call it directly once inlined, and then inline it too. This is
 // how a range over a function becomes a plain loop.
 bool passesKnownFunction(const llvm::CallBase& call) {
@@ -34,6 +37,19 @@ bool passesKnownFunction(const llvm::CallBase& call) {
              inner->getArgOperand(0) == &parameter;
     });
   });
+}
+
+// LLVM charges in full for the calls that panic, though they leave the hot path as short as it was.
+int refundForChecks(const llvm::Function& callee) {
+  constexpr int kCostOfCheck = 40;
+  constexpr size_t kMostBlocks = 24;
+  size_t blocks = 0;
+  int refund = 0;
+  for (const llvm::BasicBlock& block : callee) {
+    if (++blocks > kMostBlocks) return 0;
+    if (isCold(block)) refund += kCostOfCheck;
+  }
+  return std::min(refund, 4 * kCostOfCheck);
 }
 
 // Lowering passes a context only to a closure, which is usually called from this one place.
@@ -51,16 +67,23 @@ class Advisor final : public llvm::InlineAdvisor {
     return std::make_unique<llvm::InlineAdvice>(this, call, getCallerORE(call), shouldInline(call));
   }
 
-  void onPassEntry(llvm::LazyCallGraph::SCC*) override { caller_ = nullptr; }
+  void onPassEntry(llvm::LazyCallGraph::SCC* component) override {
+    caller_ = nullptr;
+    largeCycle_.clear();
+    if (component == nullptr || component->size() <= kLargeCycle) return;
+    for (const llvm::LazyCallGraph::Node& node : *component) largeCycle_.insert(&node.getFunction());
+  }
 
   int threshold(const llvm::CallBase& call) const {
     if (isCold(*call.getParent()) || callerBlocks_ > kLargeCaller) return kColdThreshold;
     if (callsClosure(call) || passesKnownFunction(call)) return kCallbackThreshold;
-    return call.getMetadata(kInLoop) != nullptr ? kLoopThreshold : kPlainThreshold;
+    return (call.getMetadata(kInLoop) != nullptr ? kLoopThreshold : kPlainThreshold) +
+           refundForChecks(*call.getCalledFunction());
   }
 
   bool shouldInline(llvm::CallBase& call) {
-    if (call.getCaller()->hasAvailableExternallyLinkage()) return false;
+    if (call.getCaller()->hasAvailableExternallyLinkage() || largeCycle_.contains(call.getCalledFunction()))
+      return false;
     if (caller_ != call.getCaller()) {
       caller_ = call.getCaller();
       callerBlocks_ = caller_->size();
@@ -81,6 +104,7 @@ class Advisor final : public llvm::InlineAdvisor {
 
   const llvm::Function* caller_ = nullptr;
   size_t callerBlocks_ = 0;
+  llvm::SmallPtrSet<const llvm::Function*, 4> largeCycle_;
 };
 
 }  // namespace

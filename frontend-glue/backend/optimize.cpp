@@ -31,7 +31,11 @@ constexpr char kFinishFloats[] = "slp-vectorizer,vector-combine," COMBINE;
 constexpr char kFinish[] = "div-rem-pairs,simplifycfg<switch-range-to-icmp;switch-to-lookup;no-keep-loops>";
 
 // Several passes take more than linear time, so past this size a function gets only the cheapest ones.
-constexpr unsigned kHugeFunction = 20000;
+constexpr unsigned kHugeFunction = 8000;
+constexpr size_t kMostLoops = 300;
+constexpr size_t kLongestBlock = 500;
+
+bool hasLoop(const llvm::Function& function) { return countLoops(function) != 0; }
 
 bool isHuge(const llvm::Function& function) { return hotSize(function, kHugeFunction) > kHugeFunction; }
 
@@ -53,6 +57,18 @@ void stopOptimizing(llvm::Function& function) {
   function.addFnAttr(llvm::Attribute::OptimizeNone);
 }
 
+// Instruction selection takes more than linear time in the length of a block.
+void splitLongBlocks(llvm::Function& function) {
+  for (llvm::BasicBlock& block : llvm::make_early_inc_range(function)) {
+    llvm::SmallVector<llvm::Instruction*> cuts;
+    size_t length = 0;
+    for (llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end())) {
+      if (++length % kLongestBlock == 0) cuts.push_back(&instruction);
+    }
+    for (llvm::Instruction* cut : llvm::reverse(cuts)) block.splitBasicBlock(cut);
+  }
+}
+
 class Optimizer {
  public:
   Optimizer(llvm::Module& module, const Options& options) : passes_(module, options), options_(options) {}
@@ -70,11 +86,22 @@ class Optimizer {
     passes_.run(kCanonicalize, function);
     if (!options_.inlining && !function.hasFnAttribute(llvm::Attribute::AlwaysInline))
       function.addFnAttr(llvm::Attribute::NoInline);
-    if (hasLoop(function)) {
+    const size_t loops = countLoops(function);
+    if (loops > kMostLoops || (loops == 0 && isHuge(function))) {
+      giveUpOn(function);
+    } else if (loops != 0) {
       markCallsInLoops(function);
-    } else if (isPackageInitializer(function) || isHuge(function)) {
+    } else if (isPackageInitializer(function)) {
       stopOptimizing(function);
     }
+  }
+
+  // With short blocks, and no value in a register from one to the next, code generation takes linear time.
+  void giveUpOn(llvm::Function& function) {
+    splitLongBlocks(function);
+    passes_.forgetAnalyses(function);
+    passes_.run("reg2mem", function);
+    stopOptimizing(function);
   }
 
   void simplify(llvm::Function& function) {

@@ -8,14 +8,18 @@ package main
 
 import (
 	"bytes"
+	"crypto"
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/ecdsa"
+	"crypto/elliptic"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"fmt"
 	"hash/crc32"
 	"hash/fnv"
+	"math"
 	"math/big"
 	"syscall"
 )
@@ -99,6 +103,15 @@ func main() {
 	check("aes", 400, modes)
 	check("gcm", 600, sealing)
 	check("big", 400, arithmetic)
+	check("ecdsa", 40, func(int) []any {
+		key, digest := must(ecdsa.ParseRawPrivateKey(elliptic.P256(), random(32))), random(32)
+		signature := must(key.Sign(nil, digest, crypto.SHA256))
+		return []any{signature, ecdsa.VerifyASN1(&key.PublicKey, digest, signature)}
+	})
+	check("fma", 100, func(size int) []any {
+		x := 1 + 1/float64(size)
+		return []any{math.FMA(x, x, -x*x) != 0, math.FMA(x, 0.1, 1e-9)}
+	})
 	page := fencedPage()
 	check("search", 300, func(size int) (results []any) {
 		for _, text := range [][]byte{page[:size], page[len(page)-size:]} {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t kBlock = 16;
 constexpr size_t kBatch = 8;
+constexpr size_t kBatchBytes = kBatch * kBlock;
 
 // The hash key to the powers 8 down to 1.
 struct Powers {
@@ -58,7 +59,7 @@ __m128i hashBlocks(const Powers& powers, __m128i state, const uint8_t* data, siz
 }
 
 GORT_KERNEL_PART(GCM_FEATURES) __m128i hashPadded(const Powers& powers, __m128i state, Span text) {
-  for (; text.size >= kBatch * kBlock; text.data += kBatch * kBlock, text.size -= kBatch * kBlock)
+  for (; text.size >= kBatchBytes; text.data += kBatchBytes, text.size -= kBatchBytes)
     state = hashBlocks(powers, state, text.data, kBatch);
   if (text.size >= kBlock) state = hashBlocks(powers, state, text.data, text.size / kBlock);
   const size_t rest = text.size % kBlock;
@@ -113,15 +114,16 @@ void crypt(const AesKey& key, const Powers& powers, Message& message) {
   __m128i state = hashPadded(powers, _mm_setzero_si128(), message.additional);
   Span from = message.input;
   uint8_t* to = message.output;
-  for (constexpr size_t kStep = kBatch * kBlock; from.size >= kStep;
-       to += kStep, from.data += kStep, from.size -= kStep) {
-    if (kOpening) state = hashBlocks(powers, state, from.data, kBatch);
+  // When sealing, the hash runs a batch behind, so that it does not wait for the cipher.
+  const uint8_t* unhashed = to;
+  for (; from.size >= kBatchBytes; to += kBatchBytes, from.data += kBatchBytes, from.size -= kBatchBytes) {
+    if (kOpening || unhashed != to) state = hashBlocks(powers, state, kOpening ? from.data : unhashed, kBatch);
     xorKeyStream<kBatch>(key, counter, to, from.data);
-    if (!kOpening) state = hashBlocks(powers, state, to, kBatch);
+    unhashed = to;
   }
   if (kOpening) state = hashPadded(powers, state, from);
   xorLastBlocks(key, counter, to, from);
-  if (!kOpening) state = hashPadded(powers, state, {to, from.size});
+  if (!kOpening) state = hashPadded(powers, state, {unhashed, to - unhashed + from.size});
   store128(message.tag, reverseBytes(hashSizes(powers, state, message.additional.size, message.input.size)) ^ mask);
 }
 
