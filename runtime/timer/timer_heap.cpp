@@ -40,7 +40,8 @@ void bump(std::atomic<uint32_t>& counter, int32_t change) {
 
 }  // namespace
 
-TimerHeap::TimerHeap(uint16_t id, std::atomic<Nanos>& earliest) : id_(id), earliest_(earliest) {
+TimerHeap::TimerHeap(uint16_t id, std::atomic<Nanos>& earliest, Nanos slack)
+    : id_(id), slack_(slack), earliest_(earliest) {
   earliest_.store(kNever);
   heapsById[id].store(this, std::memory_order_release);
 }
@@ -72,8 +73,16 @@ void TimerHeap::unlock() {
 
 bool TimerHeap::lowerEarliest(Nanos when) { return lowerTo(earliest_, when); }
 
+Nanos TimerHeap::firstDeadline() const {
+  constexpr uint32_t kSmallestCrowd = 16;
+  constexpr uint32_t kSample = 64;
+  if (queue_.size() < kSmallestCrowd) return queue_.empty() ? kNever : queue_[0].when;
+  TimerQueue::Crowd crowd = queue_.crowdUntil(deadlineAfter(queue_[0].when, slack_), kSample);
+  return crowd.size < kSmallestCrowd ? queue_[0].when : crowd.latest;
+}
+
 void TimerHeap::publishEarliest() {
-  Nanos first = std::min(queue_.empty() ? kNever : queue_[0].when, earliestModified_.load());
+  Nanos first = std::min(firstDeadline(), earliestModified_.load());
   if (first == earliest_.load()) return;
   earliest_.store(first);
   lowerEarliest(earliestModified_.load());

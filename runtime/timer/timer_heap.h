@@ -36,7 +36,9 @@ class alignas(64) TimerHeap {
   };
 
   // `earliest` is where the heap publishes its first deadline. `id` is unique among the heaps that exist.
-  TimerHeap(uint16_t id, std::atomic<Nanos>& earliest);
+  // When many timers are due within `slack` of the first, it waits for them, since waking for each would cost more than
+  // running it.
+  TimerHeap(uint16_t id, std::atomic<Nanos>& earliest, Nanos slack = 0);
   ~TimerHeap();
 
   uint16_t id() const { return id_; }
@@ -54,7 +56,7 @@ class alignas(64) TimerHeap {
   // Takes a timer that has no other user out of its heap at once, so that its memory can be freed.
   static void detach(Timer* timer);
 
-  // Calls the timers that are due at `now`, and returns whether there were any. `earliest` is then exact.
+  // Calls the timers that are due at `now`, and returns whether there were any. `earliest` is then exact, slack aside.
   // `prepare`, if given, sees each batch of calls before they are made.
   bool run(Nanos now, void (*prepare)(std::span<Call> batch) = nullptr);
 
@@ -77,6 +79,7 @@ class alignas(64) TimerHeap {
   bool insert(Timer* timer, TimerWord word);
   void drain(FunctionRef<void(Timer*, TimerWord)> take);
   bool lowerEarliest(Nanos when);
+  Nanos firstDeadline() const;
   void publishEarliest();
   void countDeleted(int32_t change, const TimerHeap* owned);
 
@@ -91,10 +94,11 @@ class alignas(64) TimerHeap {
 
   SpinLock lock_{LockRank::Timers};
   const uint16_t id_;
+  const Nanos slack_;
   TimerQueue queue_;  // Under lock_.
 
-  // No later than any pending timer: a reader may wake early, never late. seq_cst, as the partner of the scheduler's
-  // pollUntil: either a sleeper sees the new time, or wakeNetPoller sees the sleeper.
+  // No later than any pending timer, slack aside, so a reader may wake early but not late. seq_cst, as the partner of
+  // the scheduler's pollUntil: either a sleeper sees the new time, or wakeNetPoller sees the sleeper.
   std::atomic<Nanos>& earliest_;
 
   // No later than any ModifiedEarlier timer. seq_cst: modtimer lowers this and then earliest_, while publishEarliest

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "base/fatal.h"
 
 namespace gort {
@@ -10,7 +12,11 @@ namespace {
 // The mapping starts with unused entries, so that the root's children begin a cache line.
 constexpr size_t kPadding = TimerQueue::kArity - 1;
 constexpr size_t kSmallestMapping = size_t{64} << 10;
+constexpr size_t kHugeMapping = size_t{8} << 20;
 constexpr size_t kMostEntries = size_t{1} << 31;
+
+// The first three levels. Their timers will be needed within a few pops.
+constexpr uint32_t kNearTheTop = 21;
 
 size_t mappingFor(size_t capacity) {
   size_t bytes = (capacity + kPadding) * sizeof(TimerQueue::Entry);
@@ -35,9 +41,22 @@ void TimerQueue::siftDown(uint32_t hole, Entry entry) {
     }
     if (children[least].when >= entry.when) break;
     entries_[hole] = children[least];
+    if (hole < kNearTheTop) __builtin_prefetch(children[least].timer, 1);
     hole = static_cast<uint32_t>(first + least);
   }
   place(hole, entry);
+}
+
+void TimerQueue::addToCrowd(size_t at, Nanos horizon, uint32_t limit, Crowd& crowd) const {
+  if (at >= size_ || crowd.size == limit || entries_[at].when > horizon) return;
+  crowd = {crowd.size + 1, std::max(crowd.latest, entries_[at].when)};
+  for (size_t child = 1; child <= kArity; ++child) addToCrowd(at * kArity + child, horizon, limit, crowd);
+}
+
+TimerQueue::Crowd TimerQueue::crowdUntil(Nanos horizon, uint32_t limit) const {
+  Crowd crowd;
+  addToCrowd(0, horizon, limit, crowd);
+  return crowd;
 }
 
 // A mapping of its own grows without a copy, and only the pages in use are resident.
@@ -53,6 +72,8 @@ void TimerQueue::reserve(size_t capacity) {
   void* mapping = entries_ ? mremap(entries_ - kPadding, mappingFor(capacity_), bytes, MREMAP_MAYMOVE)
                            : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) fatal("runtime: out of memory");
+  // A sift misses the TLB at most levels of a large heap.
+  if (bytes >= kHugeMapping) madvise(mapping, bytes, MADV_HUGEPAGE);
   entries_ = static_cast<Entry*>(mapping) + kPadding;
   capacity_ = static_cast<uint32_t>(bytes / sizeof(Entry) - kPadding);
 }

@@ -48,6 +48,13 @@ class TimerQueue {
     if (size_ == capacity_ / 8) shrink();
   }
 
+  // Looks at up to `limit` of the entries that are due by `horizon`.
+  struct Crowd {
+    uint32_t size = 0;
+    Nanos latest = 0;
+  };
+  Crowd crowdUntil(Nanos horizon, uint32_t limit) const;
+
   // Keeps the entries for which `keep(entry)` holds, in linear time. `keep` may change an entry's `when`.
   template <class Keep>
   void rebuild(Keep keep) {
@@ -89,6 +96,7 @@ class TimerQueue {
   }
 
   void siftDown(uint32_t hole, Entry entry);
+  void addToCrowd(size_t at, Nanos horizon, uint32_t limit, Crowd& crowd) const;
   void reserve(size_t capacity);
   void shrink();
 

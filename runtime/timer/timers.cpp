@@ -79,7 +79,9 @@ void timeSleep(Nanos duration) {
 void timersInitP(P* pp) {
   if (pp->id == 0) mem::addRootSource(scanTimers);
   auto id = static_cast<uint16_t>(pp->id);
-  pp->timers = TimerHeap::withId(id) != nullptr ? TimerHeap::withId(id) : create<TimerHeap>(id, pp->timerWhen);
+  // Less than the millisecond to which Go rounds every idle sleep. Virtual time costs nothing to wait for.
+  Nanos slack = (options().flags & GORT_SIMULATE) != 0 ? 0 : 750 * kMicrosecond;
+  pp->timers = TimerHeap::withId(id) != nullptr ? TimerHeap::withId(id) : create<TimerHeap>(id, pp->timerWhen, slack);
 }
 
 void timersRetireP(P* pp, P* heir) {

@@ -145,6 +145,16 @@ TEST_F(TimerHeapTest, CallbackMayUseTheHeap) {
   EXPECT_EQ(earliest, 20);
 }
 
+TEST_F(TimerHeapTest, WaitsForACrowdButNotForAFew) {
+  std::atomic<Nanos> first;
+  TimerHeap slack(1, first, 100);
+  for (Nanos when = 1000; when < 1200; when += 5) slack.addtimer(&probes.emplace_back(this, 0), when, 0);
+  slack.run(1000);
+  EXPECT_EQ(first, 1105);
+  slack.run(1150);
+  EXPECT_EQ(first, 1155);
+}
+
 TEST_F(TimerHeapTest, HeirGetsOnlyPendingTimers) {
   for (Nanos when : {10, 20, 30}) add(when);
   stop(&probes[0]);
