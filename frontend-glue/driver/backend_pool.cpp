@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/PrettyStackTrace.h>
-#include <llvm/Support/Threading.h>
 
 #include "load/files.h"
 
@@ -41,8 +40,7 @@ llvm::Expected<std::string> generate(Session& session, Unit& unit, llvm::Module&
   return hash;
 }
 
-BackendPool::BackendPool(Session& session)
-    : session_(session), threadLimit_(llvm::hardware_concurrency(session.flags.jobs).compute_thread_count()) {}
+BackendPool::BackendPool(Session& session) : session_(session), threadLimit_(session.flags.jobCount()) {}
 
 bool BackendPool::submit(Unit& unit, OwnedModule module, CacheLock lock) {
   std::vector<Unit*> dependencies = Plan::allDependencies(unit);

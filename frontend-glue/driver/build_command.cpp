@@ -1,4 +1,4 @@
-// gort build and gort run.
+// gort build, install and run.
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -68,11 +68,16 @@ llvm::Error build(Session& session, Packages packages, const std::string& output
     return load::failure("cannot write multiple packages to non-directory " + output);
   std::vector<Pipeline::Request> requests;
   for (const load::Package* package : packages) {
-    if (intoFolder && !package->isCommand) continue;
+    if (intoFolder && !package->isCommand) {
+      requests.push_back({package, ""});
+      continue;
+    }
     bool takesDefaultName = intoFolder || (output.empty() && packages.size() == 1 && package->isCommand);
     requests.push_back({package, takesDefaultName ? load::joinPath(output, outputName(*package)) : output});
   }
-  if (requests.empty() && !output.empty()) return load::failure("no main packages to build");
+  if (!output.empty() &&
+      llvm::all_of(requests, [](const Pipeline::Request& request) { return request.output.empty(); }))
+    return load::failure("no main packages to build");
   return Pipeline(session).build(requests);
 }
 
@@ -110,6 +115,14 @@ llvm::Error buildCommand(const load::Environment& environment, Arguments argumen
   if (packages->empty())
     llvm::errs() << "gort: warning: \"" << llvm::join(arguments, " ") << "\" matched no packages\n";
   return mode ? emit(*session, *packages, *mode, output) : build(*session, *packages, output);
+}
+
+llvm::Error installCommand(const load::Environment& environment, Arguments arguments) {
+  std::string folder = environment.variable("GOBIN");
+  if (folder.empty()) folder = load::joinPath(llvm::StringRef(environment.gopath).split(':').first, "bin");
+  std::vector<std::string> words = {"-o", folder + "/"};
+  llvm::append_range(words, arguments);
+  return buildCommand(environment, words);
 }
 
 llvm::Error runCommand(const load::Environment& environment, Arguments arguments) {

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Threading.h>
+#include <sys/resource.h>
 
 #include "load/files.h"
 
@@ -81,6 +83,14 @@ void addRefusals(FlagSet& flags) {
 }
 
 }  // namespace
+
+// Under a limit on address space, the stacks and heaps of many threads would not fit.
+unsigned BuildFlags::jobCount() const {
+  if (jobs != 0) return jobs;
+  rlimit addressSpace{};
+  getrlimit(RLIMIT_AS, &addressSpace);
+  return std::clamp<rlim_t>(addressSpace.rlim_cur >> 30, 1, llvm::hardware_concurrency().compute_thread_count());
+}
 
 void BuildFlags::addTo(FlagSet& flags) {
   flags.add("a", rebuildAll);

@@ -27,7 +27,7 @@ struct BuildFlags {
   std::vector<CompilerFlags> compiler;
   LinkerFlags linker;
   std::string mod;
-  unsigned jobs = 0;  // Zero: one for each processor.
+  unsigned jobs = 0;  // Zero if -p is not given.
   bool debugInfo = false;
   bool trimPaths = false;
   bool rebuildAll = false;
@@ -35,6 +35,7 @@ struct BuildFlags {
   bool traceSteps = false;
 
   void addTo(FlagSet& flags);
+  unsigned jobCount() const;
 };
 
 }  // namespace gort::driver

@@ -11,6 +11,7 @@ struct Package;
 namespace gort::driver {
 
 llvm::Error buildCommand(const load::Environment& environment, Arguments arguments);
+llvm::Error installCommand(const load::Environment& environment, Arguments arguments);
 llvm::Error runCommand(const load::Environment& environment, Arguments arguments);
 llvm::Error testCommand(const load::Environment& environment, Arguments arguments);
 llvm::Error envCommand(const load::Environment& environment, Arguments arguments);

@@ -11,6 +11,7 @@ usage: gort [-C folder] <command> [arguments]
 
   run       compile and run a program
   build     compile packages and link commands
+  install   the same, and put the commands in $GOBIN
   test      test packages
   env       print settings
   clean     empty the build cache
@@ -43,7 +44,7 @@ Build flags, for run and test too:
                 -X importpath.name=value set a string, -s strip symbols, -w strip debug information
   -mod mode     vendor, or mod or readonly to use the module cache; go.mod is never changed
   -trimpath     keep this machine's paths out of the executable
-  -p n          generate code on n threads
+  -p n          generate code on n threads, and test n packages at once
   -a            compile everything again
   -v            list packages as they are compiled
   -x            list the steps with their times, and the link command
@@ -72,6 +73,8 @@ Runs the tests and examples of the packages, as go test does. Results are not ca
 
 static constexpr std::pair<llvm::StringRef, const char*> kTopics[] = {
     {"build", kBuild},
+    {"install",
+     "usage: gort install [build flags] [packages]\n\nBuilds the commands into $GOBIN, or else $GOPATH/bin.\n"},
     {"run", kRun},
     {"test", kTest},
     {"env", "usage: gort env [-json] [name ...]\n\nPrints the named settings, or all of them.\n"},

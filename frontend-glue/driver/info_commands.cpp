@@ -27,6 +27,7 @@ llvm::Error envCommand(const load::Environment& environment, Arguments arguments
       {"CGO_ENABLED", "0"},
       {"GOAMD64", "v" + std::to_string(level)},
       {"GOARCH", "amd64"},
+      {"GOBIN", environment.variable("GOBIN")},
       {"GOFLAGS", environment.variable("GOFLAGS")},
       {"GOMOD", workspace && !workspace->modFilePath().empty() ? workspace->modFilePath() : "/dev/null"},
       {"GOMODCACHE", environment.moduleCache},

@@ -43,12 +43,15 @@ llvm::Error dispatch(std::vector<std::string> words) {
   if (verb == "help" || asksForHelp(verb)) return helpCommand(arguments);
   auto* command = llvm::StringSwitch<decltype(&buildCommand)>(verb)
                       .Case("build", buildCommand)
+                      .Case("install", installCommand)
                       .Case("run", runCommand)
                       .Case("test", testCommand)
                       .Case("env", envCommand)
                       .Case("clean", cleanCommand)
                       .Cases({"version", "--version"}, versionCommand)
                       .Default(nullptr);
+  if (llvm::is_contained({"doc", "fix", "fmt", "generate", "get", "list", "mod", "tool", "vet", "work"}, verb))
+    return usageError("gort only builds and tests; run 'go " + verb + "' instead");
   if (!command) return usageError(verb + ": unknown command; run 'gort help'");
   if (!arguments.empty() && asksForHelp(arguments[0])) return helpCommand(verb);
   llvm::Expected<load::Environment> environment = load::Environment::detect(findInstallation());
@@ -64,6 +67,12 @@ int main(int argc, char** argv) {
       "gort has crashed, which is a fault in gort. Please report it with the source that it was given.\n");
   llvm::EnablePrettyStackTrace();
   llvm::sys::PrintStackTraceOnErrorSignal(argv[0]);
+  llvm::install_out_of_memory_new_handler();
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) {
+    llvm::errs() << "gort: out of memory\n";
+    llvm::sys::RunInterruptHandlers();
+    _Exit(1);
+  });
   // The frontend recurses along syntax trees, and a long chain of + or of else-if is a deep one.
   constexpr std::optional<unsigned> kStackBytes = 1U << 30;
   llvm::thread(kStackBytes, [&] {

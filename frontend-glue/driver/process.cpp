@@ -5,9 +5,11 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,22 +24,31 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::atomic<pid_t> currentChild;
 std::atomic<bool> interrupted;
+
+// The running children, with zero for a free place.
+constexpr unsigned kMostChildren = 256;
+std::atomic<pid_t> children[kMostChildren];
+
+void replaceChild(pid_t old, pid_t with) { *llvm::find(children, old) = with; }
 
 class SignalRelay {
  public:
-  explicit SignalRelay(pid_t child) {
-    currentChild = child;
+  SignalRelay() {
     struct sigaction action{};
     action.sa_handler = [](int signal) {
       interrupted = true;
-      if (signal == SIGTERM || signal == SIGHUP) kill(currentChild, signal);
+      if (signal != SIGTERM && signal != SIGHUP) return;
+      for (pid_t child : children)
+        if (child != 0) kill(child, signal);
     };
     for (auto [signal, saved] : llvm::zip(kSignals, saved_)) sigaction(signal, &action, &saved);
   }
-  ~SignalRelay() {
+  ~SignalRelay() { stop(); }
+
+  void stop() {
     for (auto [signal, saved] : llvm::zip(kSignals, saved_)) sigaction(signal, &saved, nullptr);
+    llvm::fill(children, 0);
   }
 
  private:
@@ -112,9 +123,17 @@ bool forwardOutput(const Command& command, int pipe, pid_t child) {
   return ranTooLong;
 }
 
-llvm::Expected<ExitStatus> await(pid_t child, ExitStatus status = {}) {
-  if (llvm::sys::RetryAfterSignal(-1, waitpid, child, &status.raw, 0) < 0) return systemFailure("waitpid", errno);
-  return status;
+// Returns the child that ended. -1 awaits any.
+llvm::Expected<pid_t> await(pid_t child, ExitStatus& status) {
+  pid_t ended = llvm::sys::RetryAfterSignal(-1, waitpid, child, &status.raw, 0);
+  if (ended < 0) return systemFailure("waitpid", errno);
+  return ended;
+}
+
+void printAndClose(int file) {
+  if (file < 0) return;
+  if (auto text = llvm::MemoryBuffer::getOpenFile(file, "output", -1)) llvm::outs() << (*text)->getBuffer();
+  close(file);
 }
 
 void flushOutput() {
@@ -141,17 +160,54 @@ llvm::Expected<ExitStatus> run(const Command& command) {
   llvm::Expected<pid_t> child = spawn(command, ends[1]);
   close(ends[1]);
   if (!child) return child.takeError();
-  SignalRelay relay(*child);
-  return await(*child, {.ranTooLong = command.onOutput && forwardOutput(command, ends[0], *child)});
+  SignalRelay relay;
+  replaceChild(0, *child);
+  ExitStatus status{.ranTooLong = command.onOutput && forwardOutput(command, ends[0], *child)};
+  if (llvm::Error error = await(*child, status).takeError()) return error;
+  return status;
 }
 
-llvm::Expected<ExitStatus> runForked(llvm::function_ref<int()> work) {
-  flushOutput();
-  pid_t child = fork();
-  if (child < 0) return systemFailure("fork", errno);
-  if (child == 0) exitNow(work());
-  SignalRelay relay(child);
-  return await(child);
+llvm::Error runForked(size_t count, unsigned width, llvm::function_ref<int(size_t)> work,
+                      llvm::function_ref<bool(size_t, ExitStatus)> onEnd) {
+  struct Copy {
+    pid_t id;
+    int heldOutput;  // -1 if it writes to ours, because all before it have ended.
+    std::optional<ExitStatus> status;
+  };
+  std::vector<Copy> copies;
+  SignalRelay relay;
+  unsigned running = 0;
+  for (size_t reported = 0; reported < (interrupted ? copies.size() : std::max(count, copies.size()));) {
+    flushOutput();
+    if (reported < copies.size() && copies[reported].status) {
+      printAndClose(copies[reported].heldOutput);
+      if (!onEnd(reported, *copies[reported].status)) count = 0;
+      ++reported;
+    } else if (copies.size() < std::min(count, reported + kMostChildren) && running < width && !interrupted) {
+      int heldOutput = reported == copies.size() ? -1 : memfd_create("output", MFD_CLOEXEC);
+      pid_t id = fork();
+      if (id < 0) return systemFailure("fork", errno);
+      if (id == 0) {
+        relay.stop();
+        if (heldOutput >= 0) dup2(heldOutput, STDOUT_FILENO);
+        exitNow(work(copies.size()));
+      }
+      replaceChild(0, id);
+      copies.push_back({id, heldOutput, std::nullopt});
+      ++running;
+    } else if (running > 0) {
+      ExitStatus status;
+      llvm::Expected<pid_t> ended = await(-1, status);
+      if (!ended) return ended.takeError();
+      for (Copy& copy : llvm::drop_begin(copies, reported)) {
+        if (copy.id != *ended || copy.status) continue;
+        replaceChild(copy.id, 0);
+        copy.status = status;
+        --running;
+      }
+    }
+  }
+  return llvm::Error::success();
 }
 
 bool wasInterrupted() { return interrupted; }

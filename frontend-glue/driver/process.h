@@ -34,8 +34,11 @@ struct ExitStatus {
 // While the command runs, gort outlives the signals that a terminal sends to both, and passes on SIGTERM and SIGHUP.
 llvm::Expected<ExitStatus> run(const Command& command);
 
-// Calls `work` in a copy of this process, whose exit status is the result. No other thread may be at work.
-llvm::Expected<ExitStatus> runForked(llvm::function_ref<int()> work);
+// Calls `work` for each index below `count`, each time in a copy of this process, at most `width` at once. Their
+// standard output appears in the order of the indexes, and after each `onEnd` says whether more should start. No other
+// thread may be at work.
+llvm::Error runForked(size_t count, unsigned width, llvm::function_ref<int(size_t)> work,
+                      llvm::function_ref<bool(size_t, ExitStatus)> onEnd);
 
 // Whether one of those signals has arrived, so that no further work should start.
 bool wasInterrupted();

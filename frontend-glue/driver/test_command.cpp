@@ -169,15 +169,17 @@ llvm::Error testCommand(const load::Environment& environment, Arguments argument
     return load::failure("with multiple packages, -o flag must refer to a directory or /dev/null");
 
   bool failed = false;
-  for (const load::Target& target : *targets) {
-    // Each test has a graph of packages of its own. So it gets a process of its own, which frees the graph by ending.
-    llvm::Expected<ExitStatus> status = runForked([&] { return PackageTest(*session, *flags, target).perform(); });
-    if (!status) return status.takeError();
-    if (status->wasKilled()) llvm::errs() << "gort: testing " << target.importPath << ": " << status->str() << "\n";
-    failed |= !status->succeeded() || wasInterrupted();
-    if (wasInterrupted() || (failed && flags->failFast)) break;
-  }
-  if (!failed) return llvm::Error::success();
+  auto onEnd = [&](size_t index, ExitStatus status) {
+    if (status.wasKilled())
+      llvm::errs() << "gort: testing " << (*targets)[index].importPath << ": " << status.str() << "\n";
+    failed |= !status.succeeded();
+    return !failed || !flags->failFast;
+  };
+  // Each test has a graph of packages of its own. So it gets a process of its own, which frees the graph by ending.
+  auto perform = [&](size_t index) { return PackageTest(*session, *flags, (*targets)[index]).perform(); };
+  if (llvm::Error error = runForked(targets->size(), flags->benchmarks ? 1 : flags->build.jobCount(), perform, onEnd))
+    return error;
+  if (!failed && !wasInterrupted()) return llvm::Error::success();
   if (!flags->patterns.empty() && !flags->json && !flags->compileOnly) llvm::outs() << "FAIL\n";
   return llvm::make_error<ReportedError>();
 }

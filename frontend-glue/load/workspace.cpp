@@ -25,12 +25,20 @@ llvm::Expected<std::unique_ptr<Workspace>> Workspace::open(const Environment& en
 
   llvm::StringRef rootFile = workspace->workFilePath_.empty() ? workspace->modFilePath_ : workspace->workFilePath_;
   std::string vendor = joinPath(llvm::sys::path::parent_path(rootFile), "vendor");
-  bool statesVersion = !workspace->workFilePath_.empty() || !workspace->modules_.front().goVersion.empty();
-  if (modFlag == "vendor" || (modFlag.empty() && statesVersion && workspace->goMinor_ >= 14 && isFolder(vendor)))
+  if (modFlag == "vendor" || (modFlag.empty() && workspace->usesVendorByDefault(vendor)))
     workspace->vendorFolder_ = vendor;
   if (llvm::Error error = workspace->vendorFolder_.empty() ? workspace->selectVersions() : workspace->readVendorList())
     return error;
   return workspace;
+}
+
+// A module and a go.work in one folder share the name vendor, which serves only the one that it was made for.
+bool Workspace::usesVendorByDefault(const std::string& vendor) const {
+  if (!isFolder(vendor)) return false;
+  std::string list = llvm::expectedToOptional(readFile(joinPath(vendor, "modules.txt"))).value_or("");
+  bool isForWorkspace = list.starts_with("## workspace");
+  if (!workFilePath_.empty()) return isForWorkspace;
+  return !isForWorkspace && load::goMinor(modules_.front().goVersion).value_or(0) >= 14;
 }
 
 llvm::Error Workspace::readMainFiles() {

@@ -53,6 +53,7 @@ class Workspace {
   llvm::Error readMainFiles();
   llvm::Error addMainModule(const std::string& modFilePath);
   llvm::Error checkGoVersion(llvm::StringRef who, llvm::StringRef version) const;
+  bool usesVendorByDefault(const std::string& vendor) const;
   llvm::Error readVendorList();
   llvm::Error selectVersions();
   llvm::Error checkUsable(const Module& module) const;
