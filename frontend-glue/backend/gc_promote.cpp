@@ -6,6 +6,7 @@
 
 #include "backend/gc.h"
 #include "backend/gc_calls.h"
+#include "backend/gc_reach.h"
 
 namespace gort::backend {
 namespace {
@@ -15,36 +16,6 @@ using namespace llvm;
 // Frames stay small, because a parked goroutine pays for its depth.
 constexpr uint64_t kLargestPromotedObject = 1024;
 constexpr uint64_t kPromotedBytesPerFunction = 2048;
-
-enum class Reach {
-  Direct,  // Only by values computed from the latest result of the call.
-  Merged,  // Also through a phi, which in a loop may still hold an earlier result.
-  Escapes,
-};
-
-// An address that is never stored, returned or captured can reach neither the heap nor another goroutine.
-Reach reachOf(CallInst& allocation) {
-  Reach reach = Reach::Direct;
-  SmallVector<Value*, 8> pending{&allocation};
-  SmallPtrSet<Value*, 8> seen;
-  while (!pending.empty()) {
-    for (Use& use : pending.pop_back_val()->uses()) {
-      User* user = use.getUser();
-      if (isa<LoadInst, ICmpInst>(user)) continue;
-      if (isa<GetElementPtrInst, SelectInst, PHINode>(user)) {
-        if (isa<PHINode>(user)) reach = Reach::Merged;
-        if (seen.insert(user).second) pending.push_back(user);
-      } else if (isa<StoreInst>(user)) {
-        if (use.getOperandNo() != StoreInst::getPointerOperandIndex()) return Reach::Escapes;
-      } else if (auto* call = dyn_cast<CallInst>(user)) {
-        if (!call->isArgOperand(&use) || !call->doesNotCapture(call->getArgOperandNo(&use))) return Reach::Escapes;
-      } else {
-        return Reach::Escapes;
-      }
-    }
-  }
-  return reach;
-}
 
 SmallPtrSet<BasicBlock*, 16> blocksInCycles(Function& function) {
   SmallPtrSet<BasicBlock*, 16> blocks;
@@ -74,19 +45,23 @@ bool promoteAllocations(Function& function) {
   bool changed = false;
   uint64_t budget = kPromotedBytesPerFunction;
   std::optional<SmallPtrSet<BasicBlock*, 16>> cyclic;
-  for (CallInst*& call : calls) {
-    auto layout = allocatedLayout(*call);
-    if (!layout || layout->size == 0 || layout->size > std::min(budget, kLargestPromotedObject)) continue;
+  auto promote = [&](CallInst*& call) {
+    auto layout = call ? allocatedLayout(*call) : std::nullopt;
+    if (!layout || layout->size == 0 || layout->size > std::min(budget, kLargestPromotedObject)) return;
     Reach reach = reachOf(*call);
-    if (reach == Reach::Escapes) continue;
+    if (reach == Reach::Escapes) return;
     if (reach == Reach::Merged) {
       if (!cyclic) cyclic = blocksInCycles(function);
-      if (cyclic->contains(call->getParent())) continue;
+      if (cyclic->contains(call->getParent())) return;
     }
     moveToStack(*std::exchange(call, nullptr), layout->size);
     budget -= layout->size;
     changed = true;
-  }
+  };
+  for_each(calls, promote);
+  // What is stored in an object can follow it to the stack, and is often allocated before it.
+  if (changed) for_each(reverse(calls), promote);
+
   bool promoted = changed;
   for (CallInst* call : calls) {
     if (!call) continue;

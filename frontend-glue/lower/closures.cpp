@@ -47,6 +47,11 @@ Code FunctionLowering::closureCode(ast::FuncLit* literal) {
   FunctionLowering inner(*this, code, suffix, literal->pos, false);
   inner.isNested_ = true;
   inner.loadCaptures({closureRecord(uintptrType(), literal->facts.captures), inner.context()}, literal->facts.captures);
+  for (const ast::Capture& capture : literal->facts.captures) {
+    const Operand& outer = variables_.at(capture.var);
+    if (!outer.place && llvm::all_of(outer.value.parts, llvm::IsaPred<llvm::Constant>))
+      inner.variables_[capture.var] = outer;
+  }
   inner.body(nullptr, *literal->funcType, *literal->body, literal->facts);
   return closures_[literal] = code;
 }

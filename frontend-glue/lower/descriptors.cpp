@@ -43,8 +43,6 @@ enum class ReflectKind : uint8_t {
 };
 
 constexpr uint64_t kMaxMaskedBytes = uint64_t{16384} * kWordSize;
-constexpr uint64_t kMaxInlineMapBytes = 128;
-constexpr int64_t kMapGroupSlots = 8;
 
 ReflectKind reflectKind(const Type* type) {
   switch (type->kind()) {
@@ -202,9 +200,8 @@ class DescriptorWriter {
   void writeMap(const check::MapType* map) {
     bool indirectKey = sizeOf(map->key) > kMaxInlineMapBytes;
     bool indirectElement = sizeOf(map->elem) > kMaxInlineMapBytes;
-    const Type* slot =
-        recordOf({indirectKey ? unsafePointerType() : map->key, indirectElement ? unsafePointerType() : map->elem});
-    const Type* group = recordOf({uintptrType(), check::ArrayType::get(slot, kMapGroupSlots)});
+    const Type* group = mapGroup(map);
+    const Type* slot = elementOf(fieldOf(group, 1));
     bool equalKeysDiffer = anyLeaf(map->key, [](const Type* leaf) {
       return check::isFloat(leaf) || check::isComplex(leaf) || check::isString(leaf) || check::isInterface(leaf);
     });

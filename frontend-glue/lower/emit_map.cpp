@@ -6,12 +6,22 @@ namespace {
 
 constexpr uint64_t kMaxFastElement = 128;
 constexpr int64_t kMapHeaderWords = 6;
+constexpr int64_t kMapGroupField = 16;  // maps.Map.dirPtr, which points to the only group of a small map
+constexpr uint64_t kAllSlotsEmpty = 0x8080808080808080;
+constexpr uint64_t kMaxStackGroup = 512;
 
 }  // namespace
 
 Value Emitter::makeMap(const Type* type, llvm::Value* hint, bool escapes) {
   llvm::Value* header = unit.null();
   if (!escapes) header = allocate(check::ArrayType::get(uintptrType(), kMapHeaderWords), false).address;
+  const Type* group = mapGroup(underlyingAs<check::MapType>(type));
+  auto* count = dyn_cast<llvm::ConstantInt>(hint);
+  if (!escapes && count && count->getSExtValue() <= kMapGroupSlots && sizeOf(group) <= kMaxStackGroup) {
+    llvm::Value* slots = allocate(group, false).address;
+    storeWord(slots, 0, unit.word(kAllSlotsEmpty));
+    storeWord(header, kMapGroupField, slots);
+  }
   return {type, {runtime(RuntimeCall::makemap, {unit.descriptor(type), hint, header})}};
 }
 

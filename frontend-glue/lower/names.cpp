@@ -136,7 +136,7 @@ class TypePrinter {
   }
 
   void spellField(const check::Field& field) {
-    if (!field.embedded || !isNamedByType(field)) {
+    if (!field.embedded || (style_ != Style::Reflect && !isNamedByType(field))) {
       if (style_ != Style::Reflect) qualify(field.id.package);
       out_ << field.id.name.text() << (field.embedded ? " = " : " ");
     }

@@ -113,6 +113,12 @@ const check::StructType* recordOf(TypeList fields) {
   return check::StructType::get(list);
 }
 
+const Type* mapGroup(const check::MapType* map) {
+  auto stored = [](const Type* type) { return sizeOf(type) > kMaxInlineMapBytes ? unsafePointerType() : type; };
+  const Type* slot = recordOf({stored(map->key), stored(map->elem)});
+  return recordOf({uintptrType(), check::ArrayType::get(slot, kMapGroupSlots)});
+}
+
 const Type* elementOf(const Type* type) {
   type = check::underlying(type);
   if (const auto* pointer = dyn_cast<check::PointerType>(type)) return pointer->elem;

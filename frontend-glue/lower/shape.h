@@ -64,6 +64,11 @@ std::vector<uint8_t> pointerMask(const Type* type);
 // A struct that the compiler lays out for itself: a closure, or the arguments of a deferred call.
 const check::StructType* recordOf(TypeList fields);
 
+// A map keeps its entries in groups: a control word, then the slots. A larger key or element is behind a pointer.
+inline constexpr int64_t kMapGroupSlots = 8;
+inline constexpr uint64_t kMaxInlineMapBytes = 128;
+const Type* mapGroup(const check::MapType* map);
+
 // Of a pointer, slice, array, map or channel.
 const Type* elementOf(const Type* type);
 inline const Type* fieldOf(const Type* type, unsigned index) {

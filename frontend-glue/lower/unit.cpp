@@ -8,6 +8,7 @@
 #include "check/substitute.h"
 #include "diag/diagnostics.h"
 #include "lower/function.h"
+#include "lower/leak_attributes.h"
 
 namespace gort::lower {
 namespace {
@@ -124,14 +125,18 @@ Code Unit::function(check::Func& func, TypeList typeArgs) {
   const check::FuncType* signature =
       func.isMethod() ? withReceiver(func.receiverType(), func.funcType()) : func.funcType();
   std::string symbol = functionName(func, typeArgs).symbol;
-  if (typeArgs.empty()) return functions_[&func] = {declareFunction(symbol, signature), signature};
+  auto described = [&](llvm::Function* function) {
+    describeLeaks(func, convention(signature), *function);
+    return Code{function, signature};
+  };
+  if (typeArgs.empty()) return functions_[&func] = described(declareFunction(symbol, signature));
 
   signature = check::Substitution(func.typeParams(), typeArgs)(signature);
   auto define = [this, &func, args = llvm::to_vector(typeArgs)](llvm::Function* instance) {
     if (++instanceCount_ > kMaxInstances) options.diags->report(func.pos, TooManyInstances, kMaxInstances);
     defineFunction(*this, func, args, instance);
   };
-  return {sharedFunction(symbol, signature, define), signature};
+  return described(sharedFunction(symbol, signature, define));
 }
 
 Effects Unit::effectsOf(RuntimeCall call) { return kRuntimeSignatures[static_cast<unsigned>(call)].effects; }

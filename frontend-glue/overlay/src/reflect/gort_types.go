@@ -48,7 +48,7 @@ func gortIfaceE2I(inter *abi.Type, from abi.EmptyInterface, to *abi.NonEmptyInte
 // The linker leaves the type links in no order, so they are sorted when first used.
 var gortLinks struct {
 	once    sync.Once
-	bases   [1]unsafe.Pointer
+	bases   [1]unsafe.Pointer // Nil, since offsets are addresses.
 	offsets [1][]int32
 }
 
@@ -61,14 +61,13 @@ func gortTypelinks() (bases []unsafe.Pointer, offsets [][]int32) {
 func gortSortTypeLinks() {
 	first, end := gortTypeLinks()
 	types := unsafe.Slice(first, (uintptr(unsafe.Pointer(end))-uintptr(unsafe.Pointer(first)))/unsafe.Sizeof(first))
-	base := unsafe.Pointer(types[0])
 	offsets := make([]int32, len(types))
 	for i, t := range types {
-		offsets[i] = int32(uintptr(unsafe.Pointer(t)) - uintptr(base))
+		offsets[i] = int32(uintptr(unsafe.Pointer(t)))
 	}
-	spelling := func(offset int32) string { return stringFor((*abi.Type)(unsafe.Add(base, offset))) }
+	spelling := func(offset int32) string { return stringFor((*abi.Type)(gortResolveOff(offset))) }
 	slices.SortFunc(offsets, func(a, b int32) int { return bytealg.CompareString(spelling(a), spelling(b)) })
-	gortLinks.bases[0], gortLinks.offsets[0] = base, slices.Compact(offsets)
+	gortLinks.offsets[0] = slices.Compact(offsets)
 }
 
 //gort:c gort_object_size

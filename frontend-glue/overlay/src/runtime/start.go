@@ -29,9 +29,6 @@ func main(argv **byte) {
 	// Initialisers run on the main thread, so that one of them can keep main.main there.
 	LockOSThread()
 	setFaultHandler(funcPC(sigpanic))
-	for i := range staticuint64s {
-		staticuint64s[i] = uint64(i)
-	}
 	hashing.Init(rand)
 	initItabs()
 	initMaps()

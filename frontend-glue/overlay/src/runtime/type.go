@@ -6,11 +6,13 @@ import (
 	"unsafe"
 )
 
-// Shared, read-only storage for small integers, zero values and objects of no size.
+//gort:c runtime.staticuint64s
+var staticuint64s [256]uint64
+
+// Shared storage for zero values and objects of no size.
 var (
-	staticuint64s [256]uint64
-	zeroVal       [abi.ZeroValSize]byte
-	zerobase      uintptr
+	zeroVal  [abi.ZeroValSize]byte
+	zerobase uintptr
 )
 
 func getStaticuint64s() *[256]uint64 { return &staticuint64s }
