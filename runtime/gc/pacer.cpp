@@ -14,8 +14,8 @@
 namespace gort::gc {
 namespace {
 
-// At GOGC=100.
-constexpr double kSmallestGoal = 4 << 20;
+// At GOGC=100. Twice Go's, because allocation is fast enough for the fixed cost of a cycle to matter.
+constexpr double kSmallestGoal = 8 << 20;
 // The runway is this fraction of the growth between cycles.
 constexpr size_t kRunwayShare = 8;
 // Work for each allocated byte: the least for a goroutine that assists at all, and the most.

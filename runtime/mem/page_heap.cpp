@@ -13,7 +13,6 @@ namespace gort::mem {
 namespace {
 
 constexpr uint64_t kAllPages = ~uint64_t{0};
-constexpr size_t kHugePageBytes = 2 << 20;
 constexpr size_t kLargestSpareGrowth = 64 << 20;
 
 // The bits at which `count` set bits in a row begin. `count` is 1 to 64.
@@ -99,6 +98,7 @@ bool PageHeap::grow(size_t pages) {
 }
 
 bool PageHeap::refill(size_t count, PageCache& cache, bool onlyDirty) {
+  LockGuard guard(lock_);
   add(cache.chunk, cache.pages);
   cache.pages = {};
   size_t& chunk = firstWithRun_[count];
@@ -111,6 +111,7 @@ bool PageHeap::refill(size_t count, PageCache& cache, bool onlyDirty) {
 }
 
 PageRun PageHeap::takeLongRun(size_t count, bool onlyDirty) {
+  LockGuard guard(lock_);
   // A run this long has half of kLongestRun pages in its first or second chunk.
   size_t& hint = firstWithRun_[PageCache::kLongestRun / 2];
   while (hint < chunkCount_ && runStarts(chunkAt(hint).pages.free, PageCache::kLongestRun / 2) == 0) ++hint;
@@ -139,9 +140,17 @@ PageRun PageHeap::takeLongRun(size_t count, bool onlyDirty) {
 }
 
 PageRun PageHeap::take(size_t count, PageCache& cache, bool onlyDirty) {
-  LockGuard guard(lock_);
-  if (count > PageCache::kLongestRun) return takeLongRun(count, onlyDirty);
-  return refill(count, cache, onlyDirty) ? cache.take(count) : PageRun{};
+  if (count > PageCache::kLongestRun) {
+    PageRun run = takeLongRun(count, onlyDirty);
+    if (run.count != 0) hugePages_.prepare(run.first * kPageBytes, (run.first + count) * kPageBytes, false);
+    return run;
+  }
+  if (!refill(count, cache, onlyDirty)) return {};
+  if (cache.pages.dirty == 0) {
+    size_t end = (cache.chunk + 1) * kChunkBytes;
+    hugePages_.prepare(end - kChunkBytes, end, cache.pages.free == kAllPages);
+  }
+  return cache.take(count);
 }
 
 void PageHeap::free(size_t first, size_t count) {

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "base/mutex.h"
+#include "mem/huge_pages.h"
 #include "mem/size_classes.h"
 
 namespace gort::mem {
@@ -72,6 +73,7 @@ class PageHeap {
   PageSet remove(size_t chunk, uint64_t pages);
 
   Mutex lock_{LockRank::HeapPages};
+  HugePagePolicy hugePages_;
   size_t chunkCount_ = 0;
   // No chunk below firstWithRun_[n] has n free pages in a row.
   size_t firstWithRun_[PageCache::kLongestRun + 1] = {};

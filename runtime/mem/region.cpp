@@ -11,9 +11,6 @@ namespace {
 constexpr size_t kGrowthStep = 256 << 10;
 constexpr size_t kGigabyte = size_t{1} << 30;
 
-// A small program stays in the first stretch, and never pays for clearing a huge page.
-constexpr size_t kSmallPagedBytes = 2 << 20;
-
 // The second suits ThreadSanitizer; the others serve when the host has taken the first.
 constexpr uintptr_t kHeapAddresses[] = {0x20c0'0000'0000, 0x00c0'0000'0000, 0x28c0'0000'0000, 0x30c0'0000'0000};
 
@@ -25,8 +22,6 @@ bool Region::extend(size_t size) {
   if (size > capacity_) return false;
   size = alignUp(size, kGrowthStep);
   if (!os::mapAt(as<char>() + size_, size - size_)) return false;
-  size_t hugeFrom = size_ > kSmallPagedBytes ? size_ : kSmallPagedBytes;
-  if (size > hugeFrom) os::adviseHugePages(as<char>() + hugeFrom, size - hugeFrom, true);
   size_ = size;
   return true;
 }
@@ -39,7 +34,7 @@ void Region::unmap() {
 void Regions::place() {
   for (uintptr_t start : kHeapAddresses) {
     objects.place(start, kMaxHeapBytes);
-    if (!objects.growTo(kSmallPagedBytes)) continue;
+    if (!objects.growTo(kGrowthStep)) continue;
     uintptr_t tables = start + kMaxHeapBytes;
     spans.place(tables, 15 * kGigabyte);
     chunks.place(tables + 15 * kGigabyte, kGigabyte);
@@ -47,7 +42,7 @@ void Regions::place() {
     markQueue.place(tables + 176 * kGigabyte, 64 * kGigabyte);
     return;
   }
-  outOfMemory(kSmallPagedBytes);
+  outOfMemory(kGrowthStep);
 }
 
 void Regions::unmap() {

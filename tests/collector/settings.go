@@ -6,7 +6,7 @@
 // RUN: env GOMEMLIMIT=20MB not %t 2>&1 | FileCheck %s --check-prefix=MALFORMED
 // RUN: not sh -c 'ulimit -v 400000; exec %t hoard' 2>&1 | FileCheck %s --check-prefix=EXHAUSTED
 
-// TRACE: gc 1 @{{[0-9.]+}}s {{[0-9]+}}%: {{[0-9.+]+}} ms clock, {{[0-9.+/]+}} ms cpu, {{[0-9]+->[0-9]+->[0-9]+}} MB, 4 MB goal
+// TRACE: gc 1 @{{[0-9.]+}}s {{[0-9]+}}%: {{[0-9.+]+}} ms clock, {{[0-9.+/]+}} ms cpu, {{[0-9]+->[0-9]+->[0-9]+}} MB, 8 MB goal
 // OFF: collected false, small false
 // LIMIT: collected true, small true
 // MALFORMED: fatal error: malformed GOMEMLIMIT
