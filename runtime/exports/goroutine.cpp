@@ -43,7 +43,8 @@ gort_status gort_spawn(void (*fn)(void*), const void* args, size_t size, const g
   uint8_t flags = (given.flags & GORT_SPAWN_SYSTEM) != 0 ? kGSystem : 0;
   if ((given.flags & GORT_SPAWN_PRIVATE) != 0 || given.stack_size != 0) flags |= kGNeverShares;
   G* gp = newG(fn, args, size, flags, GORT_CREATOR());
-  if (homeClassFor(stackSize) != homeClassFor(sched.options.stack_size)) extraOf(gp)->homeClass = homeClassFor(stackSize);
+  if (homeClassFor(stackSize) != homeClassFor(sched.options.stack_size))
+    extraOf(gp)->homeClass = homeClassFor(stackSize);
   if (task != nullptr) *task = extraOf(gp)->task = newTask();
   launchG(gp);
   return GORT_OK;
@@ -119,9 +120,4 @@ void gort_proc_unpin(void) {
 void gort_newcoro(gort_coro* coro, void (*fn)(void*), void* arg) {
   requireGoroutine(__func__);
   newcoro(coro, fn, arg, GORT_CREATOR());
-}
-
-void gort_coroswitch(gort_coro* coro) {
-  requireGoroutine(__func__);
-  coroswitch(coro);
 }

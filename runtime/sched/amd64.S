@@ -2,16 +2,11 @@
 
     .text
 
-// void gort_entersyscall(void) and void gortEnterCall(uint8_t key): lay out BlockedState::Registers.
+// void gort_entersyscall(void): lays out BlockedState::Registers.
     .globl gort_entersyscall
     .type gort_entersyscall, @function
-    .globl gortEnterCall
-    .hidden gortEnterCall
-    .type gortEnterCall, @function
 gort_entersyscall:
     .cfi_startproc
-    movl $1, %edi
-gortEnterCall:
     pushq %rbp
     .cfi_def_cfa_offset 16
     .cfi_offset %rbp, -16
@@ -22,15 +17,34 @@ gortEnterCall:
     pushq %r13
     pushq %r14
     pushq %r15
-    movq %rsp, %rsi
+    movq %rsp, %rdi
     subq $8, %rsp
-    call gortEnterCallSaved
+    call gortEntersyscall
     leave
     .cfi_def_cfa %rsp, 8
     ret
     .cfi_endproc
     .size gort_entersyscall, . - gort_entersyscall
-    .size gortEnterCall, . - gortEnterCall
+
+// void gort_coroswitch(gort_coro*). It always returns to another caller than the one that has just entered it, which
+// the processor would mispredict as a return, but learns as a jump.
+    .globl gort_coroswitch
+    .type gort_coroswitch, @function
+gort_coroswitch:
+    .cfi_startproc
+    pushq %rbp
+    .cfi_def_cfa_offset 16
+    .cfi_offset %rbp, -16
+    movq %rsp, %rbp
+    call gortCoroswitch
+    popq %rbp
+    .cfi_def_cfa_offset 8
+    popq %rcx
+    .cfi_def_cfa_offset 0
+    .cfi_register %rip, %rcx
+    jmp *%rcx
+    .cfi_endproc
+    .size gort_coroswitch, . - gort_coroswitch
 
 // Where a preempted goroutine resumes from its signal handler, which has skipped the red zone and built this frame:
 //   8(%rbp)  the interrupted instruction

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "sched/local_queue.h"
 #include "sched/lock_thread.h"
 #include "sched/switch.h"
 #include "sched/upcalls.h"
@@ -11,18 +10,13 @@ namespace gort {
 namespace {
 
 // Puts `newcomer` in the coroutine and returns who was there. A wired thread stays with whichever of them runs.
-G* exchangeResident(Machine* mp, gort_coro* coro, G* newcomer) {
+GORT_ALWAYS_INLINE G* exchangeResident(Machine* mp, gort_coro* coro, G* newcomer) {
   auto* next = static_cast<G*>(std::exchange(coro->opaque[0], newcomer));
   if (GORT_UNLIKELY(next == nullptr)) fatal("coroswitch on exited coro");
   if (GORT_UNLIKELY(mp->lockedg != nullptr)) passThreadLock(mp, next);
   if (GORT_UNLIKELY(next->bubble != nullptr)) bubbleReady(next);
   next->status.store(GStatus::Runnable, std::memory_order_release);
   return next;
-}
-
-bool runResidentNext(G*, void* next) {
-  runqputNext(currentProcessor(), static_cast<G*>(next));
-  return true;
 }
 
 }  // namespace
@@ -36,16 +30,13 @@ void newcoro(gort_coro* coro, void (*fn)(void*), void* arg, Creator creator) {
   *coro = {{gp, nullptr}};
 }
 
-void coroswitch(gort_coro* coro) {
+// gort_coroswitch is in amd64.S.
+extern "C" GORT_HIDDEN __attribute__((used)) void gortCoroswitch(gort_coro* coro) {
+  G* gp = requireGoroutine("gort_coroswitch");
   Machine* mp = currentMachine();
-  G* gp = mp->curg;
   G* next = exchangeResident(mp, coro, gp);
-  // The pair shares a time slice and never meets the run queue, so only Attention and timers interrupt it.
-  bool direct = maySwitchDirectly(mp, currentProcessor());
   gp->waitReason = GORT_WAIT_COROUTINE;
-  mp->commit = direct ? nullptr : runResidentNext;
-  mp->commitArg = next;
-  switchTo(mp, direct ? next : nullptr, Departure::Park);
+  parkFor(mp, next);
 }
 
 G* leaveCoroutine(Machine* mp, G* gp) { return exchangeResident(mp, gp->extra->coro, nullptr); }

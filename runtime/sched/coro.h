@@ -7,8 +7,6 @@
 namespace gort {
 
 void newcoro(gort_coro* coro, void (*fn)(void*), void* arg, Creator creator);
-// May return on another thread.
-void coroswitch(gort_coro* coro);
 // The coroutine `gp` is ending. Returns the goroutine that goes on in its place, Runnable and in no queue.
 G* leaveCoroutine(Machine* mp, G* gp);
 

@@ -44,7 +44,9 @@ enum GFlag : uint16_t {
 struct alignas(kCacheLine) G : gort_goroutine {
   static constexpr size_t kWaitSpace = 128;
 
-  void* context;  // The saved stack pointer, when not running.
+  // The saved stack pointer, when not running. It is null for a moment after goparkunlock has let go of its lock, so
+  // whoever would run the goroutine or read its stack checks hasLeftStack.
+  void* context;
   std::atomic<GStatus> status;
   std::atomic<bool> claimed;  // See sched/suspend.h.
   uint16_t flags;
@@ -70,6 +72,10 @@ struct alignas(kCacheLine) G : gort_goroutine {
   // Off-stack room for what the goroutine waits with: a wait record, a sleep timer, a value in flight.
   // It holds garbage whenever a wait begins. The collector scans it conservatively.
   alignas(kCacheLine) unsigned char waitSpace[kWaitSpace];
+
+  bool hasLeftStack() const {
+    return __atomic_load_n(&context, __ATOMIC_ACQUIRE) != nullptr || (flags & kGStarted) == 0;
+  }
 
   template <class T>
   T* waitSpaceAs() {

@@ -52,8 +52,8 @@ void recordFitness(GoroutineClass& population, bool fit) {
   }
 }
 
-void recordDepth(Processor* pp, const G* gp) {
-  size_t depth = gp->home->top - reinterpret_cast<uintptr_t>(gp->context);
+void recordDepth(Processor* pp, const G* gp, const void* sp) {
+  size_t depth = gp->home->top - reinterpret_cast<uintptr_t>(sp);
   recordFitness(pp->housing.classes[gp->classKey], depth < kDeepPark);
 }
 
@@ -168,7 +168,7 @@ void evictOccupant(Processor* pp, Home* home) {
   if (occupant == nullptr) return;
   bool observed = pp->attends(kAttendObserve);
   if (GORT_UNLIKELY(observed)) claimG(occupant);
-  recordDepth(pp, occupant);
+  recordDepth(pp, occupant, occupant->context);
   saveStack(pp->housing.copies, occupant, home->top);
   home->occupant.store(nullptr, std::memory_order_relaxed);
   if (GORT_UNLIKELY(observed)) resumeG(occupant);
@@ -184,10 +184,10 @@ void moveIn(Processor* pp, G* gp) {
   home->dirty = true;
 }
 
-void noteSettled(Processor* pp, G* gp) {
+void noteSettled(Processor* pp, G* gp, const void* sp) {
   gp->flags |= kGSettled;
   if ((gp->flags & kGSharesHome) != 0 || !mayShare(gp)) return;
-  recordDepth(pp, gp);
+  recordDepth(pp, gp, sp);
   gp->home->census = &pp->housing.classes[gp->classKey].privateHomes;
   gp->home->census->fetch_add(1, std::memory_order_relaxed);
 }

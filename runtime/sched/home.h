@@ -51,7 +51,7 @@ void evictOccupant(Processor* pp, Home* home);
 void moveIn(Processor* pp, G* gp);
 
 // Called when `gp` first leaves its stack, and when it has used up a time slice.
-void noteSettled(Processor* pp, G* gp);
+void noteSettled(Processor* pp, G* gp, const void* sp);
 void noteLongRun(Processor* pp, const G* gp);
 
 // `gp` has ended. Takes a private home off its class's count.

@@ -43,17 +43,6 @@ void startm() {
 
 }  // namespace
 
-void acquirep(Machine* mp, Processor* pp) {
-  pp->m.store(mp, std::memory_order_relaxed);
-  GORT_TLS_STORE(gortCurrentP, static_cast<P*>(pp));
-}
-
-Processor* releasep() {
-  Processor* pp = currentProcessor();
-  GORT_TLS_STORE(gortCurrentP, nullptr);
-  return pp;
-}
-
 void pidleput(Processor* pp) {
   pp->m.store(nullptr, std::memory_order_relaxed);
   pp->status.store(PStatus::Idle, std::memory_order_relaxed);

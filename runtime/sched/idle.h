@@ -11,8 +11,15 @@
 namespace gort {
 
 // Binds `pp` to the calling thread, or unbinds and returns its P.
-void acquirep(Machine* mp, Processor* pp);
-Processor* releasep();
+inline void acquirep(Machine* mp, Processor* pp) {
+  pp->m.store(mp, std::memory_order_relaxed);
+  GORT_TLS_STORE(gortCurrentP, static_cast<P*>(pp));
+}
+inline Processor* releasep() {
+  Processor* pp = currentProcessor();
+  GORT_TLS_STORE(gortCurrentP, nullptr);
+  return pp;
+}
 
 // Under sched.lock. pidleget returns null if none is idle or the world is stopping.
 void pidleput(Processor* pp);

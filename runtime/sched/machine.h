@@ -15,6 +15,7 @@ namespace gort {
 // Why a goroutine left its stack. Whatever runs next on the thread does the rest.
 enum class Departure : uint8_t {
   Park,
+  Parked,     // It is Waiting already and may have been readied; only its context is still to be saved.
   Yield,      // To the back of the local queue.
   Requeue,    // To the global queue.
   Interrupt,  // To runnext.
@@ -38,7 +39,7 @@ struct alignas(kCacheLine) Machine : M {
 
   G* lockedg = nullptr;
   uint32_t lockCount = 0;
-  bool abandoned = false;  // Its wired goroutine ended, so it runs no other.
+  bool abandoned = false;     // Its wired goroutine ended, so it runs no other.
   Processor* oldp = nullptr;  // The P that it left for a blocking call.
   Nanos callStart = 0;        // When that call began, if it was expected to block.
   uint8_t callKey = 0;
@@ -60,7 +61,7 @@ struct alignas(kCacheLine) Machine : M {
   std::atomic<bool> mustLeave{false};
 
   int32_t id = 0;
-  std::atomic<pid_t> tid{0};  // 0 while no thread runs it.
+  std::atomic<pid_t> tid{0};          // 0 while no thread runs it.
   std::atomic<bool> starting{false};  // Its thread is created and has not set `tid` yet.
   pthread_t thread{};
   bool joinable = false;

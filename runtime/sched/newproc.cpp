@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/memory.h"
+#include "base/words.h"
 #include "sched/coro.h"
 #include "sched/host.h"
 #include "sched/idle.h"
@@ -17,8 +18,6 @@
 
 namespace gort {
 namespace {
-
-constexpr size_t kWord = sizeof(uintptr_t);
 
 uint64_t newGoid(Processor* pp) {
   constexpr uint64_t kBatch = 128;
@@ -35,24 +34,16 @@ uint8_t classKeyOf(void (*fn)(void*), Creator creator, const Home* creatorsHome)
   uintptr_t key = reinterpret_cast<uintptr_t>(fn);
   auto frame = reinterpret_cast<uintptr_t>(creator.frame);
   if (creatorsHome != nullptr && hasOption(GORT_SHARED_HOMES) && frame >= creatorsHome->limit &&
-      frame + 2 * kWord <= creatorsHome->top) {
+      frame + 2 * kWordSize <= creatorsHome->top) {
     key += 3 * static_cast<const uintptr_t*>(creator.frame)[1];
   }
   return key * 0x9e3779b97f4a7c15 >> 56;
 }
 
-// A loop of a few words beats a call of memcpy; the barrier keeps the compiler from turning it into one.
-GORT_ALWAYS_INLINE void copyWords(void* to, const void* from, size_t words) {
-  for (size_t i = 0; i < words; i++) {
-    memcpy(static_cast<char*>(to) + i * kWord, static_cast<const char*>(from) + i * kWord, kWord);
-    asm("");
-  }
-}
-
 GORT_NOINLINE void storeOddArgs(G* gp, const void* args, size_t size) {
-  size_t padded = alignUp(size, kWord);
+  size_t padded = alignUp(size, kWordSize);
   if (size <= G::kWaitSpace) {
-    gp->inlineWords = padded / kWord;
+    gp->inlineWords = padded / kWordSize;
     memcpy(gp->waitSpace, args, size);
     return;
   }
@@ -65,9 +56,9 @@ GORT_ALWAYS_INLINE void storeArgs(G* gp, const void* args, size_t size) {
   gp->inlineWords = 0;
   if (size == 0) {
     *gp->waitSpaceAs<const void*>() = args;
-  } else if (GORT_LIKELY(size <= G::kWaitSpace && size % kWord == 0)) {
-    gp->inlineWords = size / kWord;
-    copyWords(gp->waitSpace, args, size / kWord);
+  } else if (GORT_LIKELY(size <= G::kWaitSpace && size % kWordSize == 0)) {
+    gp->inlineWords = size / kWordSize;
+    copyWords(gp->waitSpace, args, size / kWordSize);
   } else {
     storeOddArgs(gp, args, size);
   }
@@ -138,7 +129,7 @@ GORT_NOINLINE void callEntry(G* gp) {
   if (GORT_UNLIKELY(gp->extra != nullptr) && gp->extra->args != nullptr) return callWithLargeArgs(gp);
   size_t words = gp->inlineWords;
   if (words == 0) return gp->entry(takeArgumentWord(gp, 0));
-  auto** args = static_cast<void**>(alloca(words * kWord));
+  auto** args = static_cast<void**>(alloca(words * kWordSize));
   for (size_t i = 0; i < words; i++) args[i] = takeArgumentWord(gp, i);
   gp->entry(args);
 }
@@ -172,6 +163,7 @@ GORT_NOINLINE G* finishGoroutine(bool mayReturn) {
     if (home->census != nullptr) leaveCensus(home);
     if (wouldLivePrivately(pp, next, home->sizeClass)) {
       next->home = home;
+      next->context = gp->context;  // Stale, but only a goroutine on its way out may have none.
       std::swap(next->fiber, gp->fiber);
       next->flags |= kGStarted;
       next->status.store(GStatus::Running, std::memory_order_relaxed);

@@ -16,6 +16,7 @@ namespace {
 
 // Claims what `gp` needs and makes it Running. False if it must wait for its home.
 bool admit(Processor* pp, G* gp, bool holdsHome) {
+  for (Backoff backoff; !gp->hasLeftStack();) backoff.wait();
   bool observed = pp->attends(kAttendObserve);
   if (observed || pp->attends(kAttendGc)) gcBeforeRun(gp);
   if (!holdsHome) {
@@ -32,16 +33,19 @@ bool admit(Processor* pp, G* gp, bool holdsHome) {
 G* receive(Machine* mp, Transfer from) {
   G* gp = mp->departed;
   GORT_TLS_STORE(gort_current, &mp->g0);
-  gp->context = from.fctx;
   if (mp->departure == Departure::Borrow) {
+    gp->context = from.fctx;
     (*mp->borrowed)();
     return gp;
   }
   mp->curg = nullptr;
-  if (mp->departure == Departure::Syscall) syscallOnG0(mp, gp);
-  if (mp->departure == Departure::Syscall || mp->departure == Departure::Reacquire) return reacquireOnG0(mp, gp);
+  if (mp->departure == Departure::Syscall || mp->departure == Departure::Reacquire) {
+    gp->context = from.fctx;
+    if (mp->departure == Departure::Syscall) syscallOnG0(mp, gp);
+    return reacquireOnG0(mp, gp);
+  }
   if (mp->departure == Departure::Exit && gp == mp->lockedg) abandonLockedThread(mp);
-  settle(mp, gp);
+  settle(mp, gp, from.fctx);
   return nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "base/words.h"
 #include "sched/context.h"
 #include "sched/preempt.h"
 #include "sched/state.h"
@@ -9,8 +10,6 @@
 
 namespace gort {
 namespace {
-
-constexpr size_t kWord = sizeof(uintptr_t);
 
 // gort-gdb.py reads this, and finds a stack as viewStack does.
 const size_t contextSize = savedContextSize();
@@ -91,7 +90,7 @@ void claimG(G* gp) {
 
 bool trySuspendG(G* gp) {
   if (gp->claimed.exchange(true, std::memory_order_acquire)) return false;
-  if (gp->status.load(std::memory_order_acquire) != GStatus::Running) return true;
+  if (gp->status.load(std::memory_order_acquire) != GStatus::Running && gp->hasLeftStack()) return true;
   resumeG(gp);
   return false;
 }
@@ -99,7 +98,7 @@ bool trySuspendG(G* gp) {
 void resumeG(G* gp) { gp->claimed.store(false, std::memory_order_release); }
 
 StackView viewStack(const G* gp) {
-  if ((gp->flags & kGStarted) == 0) return {};
+  if ((gp->flags & kGStarted) == 0 || !gp->hasLeftStack()) return {};
   bool inPlace = blockedInPlace(gp);
   StackView view = locateStack(gp, inPlace);
   if (inPlace) {
@@ -108,22 +107,22 @@ StackView viewStack(const G* gp) {
     return view;
   }
   view.interrupted = (gp->flags & kGPreempted) != 0;
-  uintptr_t frame = view.interrupted ? stateOf<PreemptedState>(gp)->frame : view.low + contextSize - 2 * kWord;
+  uintptr_t frame = view.interrupted ? stateOf<PreemptedState>(gp)->frame : view.low + contextSize - 2 * kWordSize;
   view.fp = wordAt(view, frame);
-  view.pc = wordAt(view, frame + kWord);
-  view.sp = frame + 2 * kWord + (view.interrupted ? kRedZone : 0);
+  view.pc = wordAt(view, frame + kWordSize);
+  view.sp = frame + 2 * kWordSize + (view.interrupted ? kRedZone : 0);
   return view;
 }
 
 void forEachRootRange(const G* gp, FunctionRef<void(const void*, size_t)> scan) {
   if (gp->status.load(std::memory_order_acquire) == GStatus::Dead) return;
   scan(static_cast<const gort_goroutine*>(gp), sizeof(gort_goroutine));
-  scan(&gp->inherited, kWord);
+  scan(&gp->inherited, kWordSize);
   const GExtra* extra = gp->extra;
-  if (extra != nullptr) scan(&extra->coro, kWord);
+  if (extra != nullptr) scan(&extra->coro, kWordSize);
   if ((gp->flags & kGStarted) == 0) {
     if (extra != nullptr && extra->args != nullptr) return scan(extra->args, extra->argsSize);
-    return scan(gp->waitSpace, gp->inlineWords != 0 ? gp->inlineWords * kWord : kWord);
+    return scan(gp->waitSpace, gp->inlineWords != 0 ? gp->inlineWords * kWordSize : kWordSize);
   }
   scan(gp->waitSpace, G::kWaitSpace);
   if ((gp->flags & kGPreempted) != 0) scan(stateOf<PreemptedState>(gp)->vectorRegisters, registerBufferSize());

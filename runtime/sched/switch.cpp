@@ -34,7 +34,7 @@ GORT_ALWAYS_INLINE bool directSwitchAllowed(const Machine* mp, Processor* pp) {
 
 // The claim fails, among other times, when the caller is running in that home.
 GORT_NOINLINE bool admitUnusual(Processor* pp, G* gp) {
-  if ((gp->flags & kGLocked) != 0) return false;
+  if ((gp->flags & kGLocked) != 0 || !gp->hasLeftStack()) return false;
   if (!hasHome(gp)) assignHome(pp, gp);
   if ((gp->flags & kGSharesHome) != 0 && !gp->home->lock.tryClaim()) return false;
   makeRunning(pp, gp);
@@ -42,7 +42,9 @@ GORT_NOINLINE bool admitUnusual(Processor* pp, G* gp) {
 }
 
 GORT_ALWAYS_INLINE bool admitDirectly(Processor* pp, G* gp) {
-  if ((gp->flags & (kGStarted | kGSharesHome | kGLocked | kGComputes)) != kGStarted) return admitUnusual(pp, gp);
+  if ((gp->flags & (kGStarted | kGSharesHome | kGLocked | kGComputes)) != kGStarted || !gp->hasLeftStack()) {
+    return admitUnusual(pp, gp);
+  }
   gp->status.store(GStatus::Running, std::memory_order_relaxed);
   pp->switches.add();
   return true;
@@ -75,7 +77,7 @@ GORT_NOINLINE G* prepareSwitchAway(Machine* mp, Departure departure) {
 }
 
 GORT_ALWAYS_INLINE void leaveStack(Processor* pp, G* gp, GStatus status) {
-  if (GORT_UNLIKELY((gp->flags & kGSettled) == 0)) noteSettled(pp, gp);
+  if (GORT_UNLIKELY((gp->flags & kGSettled) == 0)) noteSettled(pp, gp, gp->context);
   // Release: a reader of the stack that sees the status also sees the context.
   gp->status.store(status, std::memory_order_release);
   if ((gp->flags & kGSharesHome) != 0) releaseHome(pp, gp->home);
@@ -103,17 +105,33 @@ GORT_NOINLINE void callOffPark(G* gp) {
   announceWork();
 }
 
-GORT_ALWAYS_INLINE void settleInline(Machine* mp, G* gp) {
+GORT_NOINLINE void settleUnusual(Machine* mp, G* gp, Context context) {
   Processor* pp = currentProcessor();
+  if (mp->departure == Departure::Parked) {
+    Home* home = gp->home;
+    __atomic_store_n(&gp->context, context, __ATOMIC_RELEASE);
+    return releaseHome(pp, home);
+  }
+  gp->context = context;
   if (mp->departure != Departure::Park) return settleRunnableOrDead(pp, gp, mp->departure);
   leaveStack(pp, gp, GStatus::Waiting);
   if (GORT_UNLIKELY(gp->bubble != nullptr)) {
     if (!bubbleCommit(gp, mp->commit, mp->commitArg)) callOffPark(gp);
-  } else if (GORT_LIKELY(mp->commit == unlockCommit)) {
-    unlockCommit(gp, mp->commitArg);
   } else if (mp->commit != nullptr && !mp->commit(gp, mp->commitArg)) {
     callOffPark(gp);
   }
+}
+
+GORT_ALWAYS_INLINE void settleInline(Machine* mp, G* gp, Context context) {
+  if (mp->departure != Departure::Parked || (gp->flags & kGSharesHome) != 0) return settleUnusual(mp, gp, context);
+  __atomic_store_n(&gp->context, context, __ATOMIC_RELEASE);
+}
+
+// Makes the running goroutine Waiting ahead of its switch; see Departure::Parked.
+GORT_ALWAYS_INLINE void parkInPlace(G* gp) {
+  if (GORT_UNLIKELY((gp->flags & kGSettled) == 0)) noteSettled(currentProcessor(), gp, __builtin_frame_address(0));
+  __atomic_store_n(&gp->context, nullptr, __ATOMIC_RELAXED);
+  gp->status.store(GStatus::Waiting, std::memory_order_release);
 }
 
 GORT_NOINLINE void readyWithoutP(G* gp) {
@@ -137,7 +155,7 @@ void borrowG0(Machine* mp, const FunctionRef<void()>& fn) {
 
 bool maySwitchDirectly(const Machine* mp, Processor* pp) { return directSwitchAllowed(mp, pp); }
 
-void settle(Machine* mp, G* gp) { settleInline(mp, gp); }
+void settle(Machine* mp, G* gp, Context context) { settleInline(mp, gp, context); }
 
 GORT_NOINLINE void arrive(Transfer from) {
   auto* mp = static_cast<Machine*>(from.data);
@@ -147,8 +165,7 @@ GORT_NOINLINE void arrive(Transfer from) {
     mp->g0.context = from.fctx;
     return;
   }
-  departed->context = from.fctx;
-  settleInline(mp, departed);
+  settleInline(mp, departed, from.fctx);
 }
 
 void switchTo(Machine* mp, G* next, Departure departure) {
@@ -169,7 +186,30 @@ void gopark(ParkCommit commit, void* arg, WaitReason reason) {
   switchAway(Departure::Park);
 }
 
-void goparkunlock(SpinLock& lock, WaitReason reason) { gopark(unlockCommit, &lock, reason); }
+// The lock is released first, since finding a successor and copying its stack take longer than the section it guards.
+void goparkunlock(SpinLock& lock, WaitReason reason) {
+  G* gp = getg();
+  if (GORT_UNLIKELY(gp->bubble != nullptr)) return gopark(unlockCommit, &lock, reason);
+  gp->waitReason = reason;
+  parkInPlace(gp);
+  lock.unlock();
+  switchAway(Departure::Parked);
+}
+
+void parkFor(Machine* mp, G* next) {
+  G* gp = mp->curg;
+  Processor* pp = currentProcessor();
+  if (GORT_LIKELY(gp->bubble == nullptr && directSwitchAllowed(mp, pp))) {
+    parkInPlace(gp);
+    return jumpTo(mp, prepareSwitch(mp, pp, next, Departure::Parked));
+  }
+  mp->commit = [](G*, void* next) {
+    runqputNext(currentProcessor(), static_cast<G*>(next));
+    return true;
+  };
+  mp->commitArg = next;
+  switchTo(mp, nullptr, Departure::Park);
+}
 
 void goready(G* gp) {
   markRunnable(gp);

@@ -41,9 +41,12 @@ void switchTo(Machine* mp, G* next, Departure departure);
 // The same, for the next goroutine in this P's queue.
 void switchAway(Departure departure);
 
+// Parks the running goroutine, and runs `next`, which is Runnable and in no queue, as soon as possible.
+void parkFor(Machine* mp, G* next);
+
 // The first thing that a goroutine does after a jump.
 void arrive(Transfer from);
-// Completes a Park, Yield, Requeue, Interrupt or Exit of `gp`, whose context is saved.
-void settle(Machine* mp, G* gp);
+// Saves the context of `gp`, and completes any departure that does not return to it.
+void settle(Machine* mp, G* gp, Context context);
 
 }  // namespace gort

@@ -1,7 +1,7 @@
 // Calls that may block their thread.
 //
 // The caller leaves its P marked, and takes it back afterwards unless sysmon or a stop of the world has taken it. A
-// goroutine whose last call of the same kind blocked does not wait for sysmon, but hands a P with work on at once.
+// goroutine whose last call of the same kind blocked does not wait for sysmon, but gives its P up at once.
 #pragma once
 
 #include "sched/machine.h"

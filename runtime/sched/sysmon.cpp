@@ -35,6 +35,8 @@ struct Monitor {
   bool resting GORT_GUARDED_BY(sched.lock) = false;
   bool sawBusy GORT_GUARDED_BY(sched.lock) = true;
   Nanos tick = kShortestTick;
+  bool sawCall = false;  // A P that is wanted is in a call, which may be one that blocks.
+  bool secondLook = false;
   Nanos lastPoll = 0;
   Nanos nextHousekeeping = 0;
   Nanos nextTrace = 0;
@@ -49,14 +51,14 @@ Nanos unchangedFor(uint64_t value, uint64_t& seen, Nanos& since, Nanos now) {
   return now - since;
 }
 
-// A P in a blocking call is wanted if it has work or no other is free. Otherwise it is taken late, to let this thread rest.
+// A P in a blocking call is wanted if it has work or no other is free. Otherwise it is taken late, to let this thread
+// rest.
 bool retakeIfBlocked(Processor* pp, Nanos now) {
   Nanos blocked = unchangedFor(pp->syscalltick.read(), pp->seen.syscalltick, pp->seen.callSince, now);
   if (pp->caller.load(std::memory_order_relaxed) == nullptr) return false;
   bool wanted = !pp->runq.empty() || sched.seekers.idleProcs() + sched.seekers.spinners() == 0;
   if (blocked < (sched.simulating ? kSimulatedCall : wanted ? kShortestTick : kTimeSlice)) {
-    // Look again soon, in case this is a call that has only just begun to block.
-    if (wanted && !pp->runq.empty() && monitor.tick == kLongestTick) monitor.tick = kHurriedTick;
+    monitor.sawCall |= wanted;
     return false;
   }
   if (!retakeFromCall(pp)) return false;
@@ -163,7 +165,7 @@ void initSysmon() {
 Nanos sysmonRound() {
   LockGuard guard(monitor.lock);
   Nanos now = os::realNanotime();
-  monitor.tick = std::min(monitor.tick + monitor.tick / 2, kLongestTick);
+  if (!monitor.secondLook) monitor.tick = std::min(monitor.tick + monitor.tick / 2, kLongestTick);
   if (monitor.hurried.load(std::memory_order_relaxed) && monitor.tick > 2 * kHurriedTick) {
     monitor.hurried.store(false, std::memory_order_relaxed);
   }
@@ -183,7 +185,8 @@ Nanos sysmonRound() {
     monitor.nextTrace = now + monitor.tracePeriod;
   }
   next = std::min(next, monitor.nextTrace);
-  return beginRest() ? next : std::min(next, now + monitor.tick);
+  monitor.secondLook = std::exchange(monitor.sawCall, false) && !monitor.secondLook && !sched.simulating;
+  return beginRest() ? next : std::min(next, now + (monitor.secondLook ? kShortestTick : monitor.tick));
 }
 
 void sysmon() {

@@ -21,6 +21,13 @@ bool spinUntil(Condition condition) {
   return true;
 }
 
+// ThreadSanitizer holds a signal back until the next call into libc, and so cannot preempt a loop.
+#ifdef GORT_SANITIZE_THREAD
+#define SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS() GTEST_SKIP()
+#else
+#define SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS() static_cast<void>(0)
+#endif
+
 // Sets a variable for as long as it lives.
 class ScopedEnv {
  public:

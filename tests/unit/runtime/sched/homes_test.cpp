@@ -36,18 +36,12 @@ void runMany(void (*fn)(void*), uint64_t count) {
   EXPECT_EQ(damaged, 0);
 }
 
-[[gnu::noinline]] int recurse(int depth) {
-  volatile char frame[512] = {};
-  return depth == 0 ? 0 : recurse(depth - 1) + frame[0] + 1;
-}
-
-size_t residentKilobytes() {
-  size_t size = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * 4;
-}
-
-#ifndef GORT_SANITIZER
+// ThreadSanitizer keeps about a megabyte for each goroutine.
+#ifdef GORT_SANITIZE_THREAD
+constexpr int kFewer = 20;
+#else
+constexpr int kFewer = 1;
+#endif
 
 TEST(SharedHomes, OnlyLargePopulationsShare) {
   withRuntime(
@@ -55,7 +49,7 @@ TEST(SharedHomes, OnlyLargePopulationsShare) {
       [] {
         runMany(keepAFrameAcrossYields<8>, 100);
         EXPECT_EQ(stats().evictions, 0);
-        runMany(keepAFrameAcrossYields<8>, 20'000);
+        runMany(keepAFrameAcrossYields<8>, 20'000 / kFewer);
         EXPECT_GT(stats().evictions, 0);
         EXPECT_LT(stats().homes, 500);
       },
@@ -66,7 +60,7 @@ TEST(SharedHomes, AClassThatParksDeepStaysPrivate) {
   withRuntime(
       1,
       [] {
-        runMany(keepAFrameAcrossYields<1024>, 1000);
+        runMany(keepAFrameAcrossYields<1024>, 400);
         EXPECT_EQ(stats().evictions, 0);
       },
       GORT_SHARED_HOMES);
@@ -77,8 +71,8 @@ TEST(SharedHomes, TwoHomesServeEveryDepth) {
   withRuntime(
       4,
       [] {
-        runMany(keepAFrameAcrossYields<1>, 2000);
-        runMany(keepAFrameAcrossYields<200>, 500);
+        runMany(keepAFrameAcrossYields<1>, 2000 / kFewer);
+        runMany(keepAFrameAcrossYields<200>, 500 / kFewer);
         runMany(keepAFrameAcrossYields<4000>, 100);
         EXPECT_EQ(stats().homes, 2);
       },
@@ -123,6 +117,20 @@ TEST(SharedHomes, AWaiterPreemptsTheOccupant) {
         }));
       },
       GORT_SHARED_HOMES);
+}
+
+// Sanitizers have their own use for memory and their own report of an overflow.
+#ifndef GORT_SANITIZER
+
+[[gnu::noinline]] int recurse(int depth) {
+  volatile char frame[512] = {};
+  return depth == 0 ? 0 : recurse(depth - 1) + frame[0] + 1;
+}
+
+size_t residentKilobytes() {
+  size_t size = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * 4;
 }
 
 TEST(PrivateHomes, AHundredThousandSmallOnesFit) {

@@ -232,6 +232,7 @@ TEST(HandOffDeathTest, ThreadsAreLimited) {
 }
 
 TEST(Preemption, ASignalStopsALoopAndLosesNoRegister) {
+  SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS();
   allowPreemptionOfSpinOn();
   withRuntime(
       1,
@@ -273,6 +274,7 @@ TEST(Preemption, APinHoldsItOff) {
 }
 
 TEST(Sysmon, RescuesATimerBehindALoop) {
+  SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS();
   allowPreemptionOfSpinOn();
   withRuntime(
       1,
@@ -311,6 +313,7 @@ TEST(Sysmon, PollsANetworkThatBusyPsNeglect) {
 }
 
 TEST(World, NothingRunsWhileItIsStopped) {
+  SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS();
   allowPreemptionOfSpinOn();
   withRuntime(
       4,
