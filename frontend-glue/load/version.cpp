@@ -12,7 +12,7 @@ std::optional<int> goMinor(llvm::StringRef version) {
   unsigned short minor = 0;
   if (!version.consume_front("1.") || version.consumeInteger(10, minor)) return std::nullopt;
   if (version.empty()) return minor;
-  if (version.consume_front(".") && isNumber(version)) return minor;
+  if (version.consume_front(".")) return isNumber(version) ? std::optional<int>(minor) : std::nullopt;
   if (llvm::isLower(version.front()) && isNumber(version.drop_while(llvm::isLower))) return minor;
   return std::nullopt;
 }
