@@ -7,7 +7,6 @@
 namespace gort::escape {
 
 using namespace check;
-using llvm::cast;
 using llvm::dyn_cast;
 using llvm::isa;
 

@@ -30,9 +30,7 @@ alignas(kCacheLine) std::atomic<int32_t> activeShifts;
 
 bool timerIsDue(const P* pp, Nanos now) { return pp->timerWhen.load(std::memory_order_relaxed) <= now; }
 
-bool stopIsWanted(const P* pp) {
-  return (pp->attention.load(std::memory_order_relaxed) & kAttendStop) != 0;
-}
+bool stopIsWanted(const P* pp) { return (pp->attention.load(std::memory_order_relaxed) & kAttendStop) != 0; }
 
 bool markInBackground(P* pp) {
   Marker& marker = *pp->mcache->marker;

@@ -103,7 +103,8 @@ void applyStackLimit(Home* home) {
   if (home->limit != 0) os::unguardPages(pointerTo(home->limit - kGuardSize), kGuardSize);
   home->limit = limit;
   if (!os::guardPages(pointerTo(limit - kGuardSize), kGuardSize)) {
-    fatal("runtime: cannot guard another goroutine stack; before Linux 6.13 each counts twice towards vm.max_map_count");
+    fatal(
+        "runtime: cannot guard another goroutine stack; before Linux 6.13 each counts twice towards vm.max_map_count");
   }
 }
 

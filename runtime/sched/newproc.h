@@ -11,8 +11,10 @@ struct Creator {
   const void* frame;  // The frame pointer of the function that made it.
 };
 
-#define GORT_CREATOR() \
-  ::gort::Creator { reinterpret_cast<uintptr_t>(__builtin_return_address(0)), *static_cast<void**>(__builtin_frame_address(0)) }
+#define GORT_CREATOR()                                                                                         \
+  ::gort::Creator {                                                                                            \
+    reinterpret_cast<uintptr_t>(__builtin_return_address(0)), *static_cast<void**>(__builtin_frame_address(0)) \
+  }
 
 // The largest arguments that a home of `stackSize` bytes takes.
 constexpr size_t mostArgumentBytes(size_t stackSize) { return stackSize / 2; }

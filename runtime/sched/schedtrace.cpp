@@ -15,7 +15,9 @@ T peek(const T& field) {
   return __atomic_load_n(&field, __ATOMIC_RELAXED);
 }
 
-void printId(Printer& out, const char* label, const Machine* mp) { mp != nullptr ? out(label, mp->id) : out(label, "nil"); }
+void printId(Printer& out, const char* label, const Machine* mp) {
+  mp != nullptr ? out(label, mp->id) : out(label, "nil");
+}
 
 void printId(Printer& out, const char* label, const G* gp) {
   gp != nullptr ? out(label, peek(gp->goid)) : out(label, "nil");
@@ -53,8 +55,8 @@ void schedtrace(bool detailed) {
   sched.lock.unlock();
   Printer out;
   out("SCHED ", (os::realNanotime() - sched.startTime) / kMillisecond, "ms: gomaxprocs=", procCount(),
-      " idleprocs=", sched.seekers.idleProcs(), " threads=", threadCount(), " spinningthreads=", sched.seekers.spinners(),
-      " idlethreads=", idleThreads, " runqueue=", sched.runq.size());
+      " idleprocs=", sched.seekers.idleProcs(), " threads=", threadCount(),
+      " spinningthreads=", sched.seekers.spinners(), " idlethreads=", idleThreads, " runqueue=", sched.runq.size());
   if (detailed) {
     out("\n");
     return printDetails(out);

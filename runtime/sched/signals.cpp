@@ -39,7 +39,9 @@ Effect effectOf(int number) {
     case SIGCONT: return Effect::SystemDefault;
     case SIGKILL:
     case SIGSTOP: return Effect::Reserved;
-    default: return number < 1 || number >= kSignals || (number > SIGSYS && number < SIGRTMIN) ? Effect::Reserved : Effect::Nothing;
+    default:
+      return number < 1 || number >= kSignals || (number > SIGSYS && number < SIGRTMIN) ? Effect::Reserved
+                                                                                        : Effect::Nothing;
   }
 }
 

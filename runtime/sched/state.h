@@ -34,7 +34,7 @@ struct Sched {
   Vector<Processor*> idlePs GORT_GUARDED_BY(lock);
   List<Machine, &Machine::idleNext, &Machine::idlePrevious> idleMs GORT_GUARDED_BY(lock);
   int32_t idleMCount GORT_GUARDED_BY(lock) = 0;
-  int32_t hosts GORT_GUARDED_BY(lock) = 0;  // Threads in gort_run or gort_schedule.
+  int32_t hosts GORT_GUARDED_BY(lock) = 0;      // Threads in gort_run or gort_schedule.
   bool stopping GORT_GUARDED_BY(lock) = false;  // No idle P may be taken.
 
   // Goroutines in calls that have lost their P, and everything else that may yet make a goroutine runnable.

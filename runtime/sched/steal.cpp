@@ -85,8 +85,9 @@ StealResult stealWork(Processor* pp) {
 
 bool anyGoroutineLeftWaiting() {
   bool found = false;
-  surveyVictims(nullptr,
-                [&](const Sighting& sighting) { return found = sighting.ringStillWaits() || sighting.nextStillWaits(); });
+  surveyVictims(nullptr, [&](const Sighting& sighting) {
+    return found = sighting.ringStillWaits() || sighting.nextStillWaits();
+  });
   return found;
 }
 

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import lit.formats
 import lit.Test
+
 import settings
 
 SLICE_SPACING = 12

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import lit.formats
 import lit.Test
+
 import settings
 
 LOOPBACK_ONLY = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]

@@ -18,7 +18,9 @@ def echoes(address, message):
         return reply.result() == message
 
 
-with subprocess.Popen([sys.argv[1], "0", "2000"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+with subprocess.Popen(
+    [sys.argv[1], "0", "2000"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+) as server:
     try:
         address = ("127.0.0.1", int(server.stdout.readline().rsplit(":", 1)[1]))
         with socket.create_connection(address, timeout=30) as idle, ThreadPoolExecutor(20) as clients:

@@ -17,7 +17,9 @@ args = parser.parse_args()
 
 
 def run(compiler: str, source: Path) -> tuple[int, str]:
-    done = subprocess.run([compiler, "run", source.name], cwd=source.parent, capture_output=True, timeout=300, check=False)
+    done = subprocess.run(
+        [compiler, "run", source.name], cwd=source.parent, capture_output=True, timeout=300, check=False
+    )
     return done.returncode, done.stderr.decode(errors="replace")
 
 

@@ -35,7 +35,9 @@ def make_types(rng, count: int) -> list[Type]:
     types = [*INTEGERS, *FLOATS, BOOL, STRING]
     weight = dict.fromkeys(types, 1)
     while count:
-        kind = rng.choice(["struct", "struct", "struct", "array", "pointer", "pointer", "slice", "map", "func", "interface"])
+        kind = rng.choice(
+            ["struct", "struct", "struct", "array", "pointer", "pointer", "slice", "map", "func", "interface"]
+        )
         parts = tuple(rng.choices([*types, *types[14:], STRING], k=rng.choice([1, 2, 2, 3, 5, 11])))
         length = rng.choice([1, 2, 3, 9])
         if kind == "interface":
