@@ -23,6 +23,7 @@ typedef struct gort_code_site {
 /// What gort_function.details points to. The sites follow, then rows, the last of which is at the end of the code.
 typedef struct gort_code_details {
   int32_t pool;
+  uint32_t frame_map;  ///< Bytes from the start of this record to a gort_frame_map, or 0 if there is none.
   uint32_t site_count : 31;
   uint32_t preemptible : 1;
 } gort_code_details;
@@ -41,5 +42,29 @@ enum {
   GORT_STATE_FRAMELESS = 2,    ///< The frame pointer is still the caller's.
   GORT_STATE_DEPTH_SHIFT = 2,  ///< Above the flags: words from the stack pointer to the return address, if frameless.
 };
+
+enum {
+  GORT_SAVED_REGISTERS = 5,  ///< RBX and R12 to R15, in that order.
+  GORT_MOST_FRAME_SLOTS = 512,
+};
+
+/// Tells the collector which words of a frame it may ignore. A depth counts words down from the frame pointer.
+///
+/// The slots follow, and then an entry for each call that has one: the ULEB128 advance of the return address, from the
+/// function's entry at first, and then bits, lowest first and in whole bytes. One for each callee-saved register says
+/// that it is live during the call. Of two for each slot, the first says the same, and the second that it is live if a
+/// live word of this frame or an inner one points into it. An advance of 0 ends the list.
+///
+/// On a stack that holds such a frame, all code must keep frame pointers.
+typedef struct gort_frame_map {
+  uint16_t depth;  ///< What lies below is scanned whole. Above, only slots and saved registers are.
+  uint16_t slot_count;
+  uint8_t saved[GORT_SAVED_REGISTERS];  ///< The depth at which the function keeps its caller's value, or 0.
+} gort_frame_map;
+
+typedef struct gort_frame_slot {
+  uint16_t depth;  ///< Of its first word.
+  uint16_t words;
+} gort_frame_slot;
 
 #endif

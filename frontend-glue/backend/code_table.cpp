@@ -14,6 +14,7 @@
 #include <llvm/MC/MCSymbolELF.h>
 #include <llvm/Support/Path.h>
 
+#include "backend/frame_map.h"
 #include "backend/frame_state.h"
 #include "backend/target.h"
 
@@ -75,10 +76,12 @@ struct Row {
 
 class CodeTableWriter final : public llvm::AsmPrinterHandler {
  public:
-  explicit CodeTableWriter(llvm::AsmPrinter& printer) : printer_(printer) {}
+  CodeTableWriter(llvm::AsmPrinter& printer, const SlotLiveness& liveness) : printer_(printer), liveness_(liveness) {}
 
   void beginFunction(const llvm::MachineFunction* function) override {
     blockStates_ = frameStatesOfBlocks(*function);
+    frameMap_ = FrameMap::of(*function, liveness_);
+    returns_.clear();
     block_ = nullptr;
     location_ = nullptr;
     siteIndices_.clear();
@@ -93,7 +96,10 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
   }
 
   void beginInstruction(const llvm::MachineInstr* instruction) override {
+    instruction_ = instruction;
     if (instruction->isMetaInstruction()) return;
+    // A function's address names that function, and not one that is inlined at its start.
+    const bool isFirst = block_ == nullptr;
     if (block_ != instruction->getParent()) {
       block_ = instruction->getParent();
       frame_ = blockStates_[block_->getNumber()];
@@ -102,7 +108,8 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
     Row row = {.site = last.site, .line = last.line, .state = stateAt(*instruction)};
     frame_.advance(*instruction);
     const llvm::DILocation* location = instruction->getDebugLoc();
-    if (location != nullptr && location != location_ && (location->getLine() != 0 || instruction->isCall())) {
+    if (location != nullptr && location != location_ && (location->getLine() != 0 || instruction->isCall()) &&
+        !(isFirst && location->getInlinedAt() != nullptr)) {
       location_ = location;
       row.site = siteOf(*location);
       row.line = location->getLine();
@@ -115,6 +122,10 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
     rows_.push_back(row);
   }
 
+  void endInstruction() override {
+    if (instruction_->isCall() && frameMap_.calls.contains(instruction_)) returns_.emplace_back(label(), instruction_);
+  }
+
   void endFunction(const llvm::MachineFunction* function) override {
     out().pushSection();
     out().switchSection(function->getSection());
@@ -123,7 +134,7 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
 
     out().switchSection(companionSection(text, ".rodata.gort_details", /*followsOrder=*/false));
     const llvm::MCSymbol* details = label();
-    writeDetails(function->getFunction(), end);
+    writeDetails(function->getFunction(), details, end);
 
     out().switchSection(companionSection(text, "gort_functions", /*followsOrder=*/true));
     out().emitValueToAlignment(llvm::Align(alignof(gort_function)));
@@ -179,14 +190,28 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
 
   void writeOffsetTo(const llvm::MCSymbol* target) { out().emitAbsoluteSymbolDiff(target, label(), sizeof(int32_t)); }
 
-  void writeDetails(const llvm::Function& function, const llvm::MCSymbol* end) {
+  void writeDetails(const llvm::Function& function, const llvm::MCSymbol* start, const llvm::MCSymbol* end) {
     if (poolLabel_ == nullptr) poolLabel_ = context().createTempSymbol();
     writeOffsetTo(poolLabel_);
+    llvm::MCSymbol* frameMap = returns_.empty() ? nullptr : context().createTempSymbol();
+    out().emitAbsoluteSymbolDiff(frameMap != nullptr ? frameMap : start, start, sizeof(uint32_t));
     const uint32_t preemptible = function.hasFnAttribute(kNoPreemptAttribute) ? 0 : 1;
     out().emitInt32(sites_.size() | preemptible << 31);
     out().emitBytes({reinterpret_cast<const char*>(sites_.data()), sites_.size() * sizeof(gort_code_site)});
     for (size_t i = 1; i < rows_.size(); ++i) writeRow(rows_[i], rows_[i - 1]);
     out().emitAbsoluteSymbolDiffAsULEB128(end, rows_.back().label);
+    if (frameMap != nullptr) writeFrameMap(frameMap);
+  }
+
+  void writeFrameMap(llvm::MCSymbol* start) {
+    out().emitLabel(start);
+    out().emitBytes(frameMap_.layout);
+    const llvm::MCSymbol* previous = rows_.front().label;
+    for (auto [address, call] : returns_) {
+      out().emitAbsoluteSymbolDiffAsULEB128(address, std::exchange(previous, address));
+      out().emitBytes(frameMap_.calls.at(call));
+    }
+    out().emitInt8(0);
   }
 
   void writeRow(const Row& row, const Row& previous) {
@@ -203,6 +228,7 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
   }
 
   llvm::AsmPrinter& printer_;
+  const SlotLiveness& liveness_;
   Pool pool_;
   llvm::MCSymbol* poolLabel_ = nullptr;
   unsigned nextSectionId_ = 1;
@@ -210,7 +236,10 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
   // Of the function being printed.
   std::vector<FrameState> blockStates_;
   const llvm::MachineBasicBlock* block_ = nullptr;
+  const llvm::MachineInstr* instruction_ = nullptr;
   FrameState frame_;
+  FrameMap frameMap_;
+  std::vector<std::pair<const llvm::MCSymbol*, const llvm::MachineInstr*>> returns_;
   const llvm::DILocation* location_ = nullptr;
   llvm::DenseMap<std::pair<uint32_t, const llvm::DILocation*>, uint32_t> siteIndices_;
   std::vector<gort_code_site> sites_;
@@ -219,8 +248,8 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
 
 }  // namespace
 
-void addCodeTableWriter(llvm::AsmPrinter& printer) {
-  printer.addAsmPrinterHandler(std::make_unique<CodeTableWriter>(printer));
+void addCodeTableWriter(llvm::AsmPrinter& printer, const SlotLiveness& liveness) {
+  printer.addAsmPrinterHandler(std::make_unique<CodeTableWriter>(printer, liveness));
 }
 
 }  // namespace gort::backend

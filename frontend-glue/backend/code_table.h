@@ -7,6 +7,8 @@ class AsmPrinter;
 
 namespace gort::backend {
 
-void addCodeTableWriter(llvm::AsmPrinter& printer);
+class SlotLiveness;
+
+void addCodeTableWriter(llvm::AsmPrinter& printer, const SlotLiveness& liveness);
 
 }  // namespace gort::backend

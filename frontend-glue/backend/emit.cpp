@@ -3,6 +3,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetPassConfig.h>
@@ -17,6 +18,8 @@
 #include "backend/code_table.h"
 #include "backend/gc.h"
 #include "backend/long_copies.h"
+#include "backend/saved_registers.h"
+#include "backend/slot_liveness.h"
 #include "backend/target.h"
 
 namespace gort::backend {
@@ -48,6 +51,27 @@ constexpr llvm::StringLiteral kSkippedPasses[] = {
 constexpr llvm::StringLiteral kDebuggerPasses[] = {"livedebugvalues", "removeredundantdebugvalues",
                                                    "cfi-instr-inserter"};
 
+// Calls a function that moves no instruction.
+class Inspection final : public llvm::MachineFunctionPass {
+ public:
+  explicit Inspection(std::function<void(llvm::MachineFunction&)> inspect)
+      : MachineFunctionPass(id_), inspect_(std::move(inspect)) {}
+
+  void getAnalysisUsage(llvm::AnalysisUsage& usage) const override {
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+
+  bool runOnMachineFunction(llvm::MachineFunction& function) override {
+    inspect_(function);
+    return false;
+  }
+
+ private:
+  static inline char id_;
+  std::function<void(llvm::MachineFunction&)> inspect_;
+};
+
 class LeanPassManager final : public llvm::legacy::PassManager {
  public:
   explicit LeanPassManager(const llvm::Module& module) : forDebugger_(!module.debug_compile_units().empty()) {}
@@ -58,8 +82,17 @@ class LeanPassManager final : public llvm::legacy::PassManager {
     const llvm::StringRef name = info != nullptr ? info->getPassArgument() : "";
     if (llvm::is_contained(kSkippedPasses, name) || (!forDebugger_ && llvm::is_contained(kDebuggerPasses, name)))
       return;
+    const bool mergesSlots = name == "stack-coloring";
+    if (mergesSlots) inspect([this](llvm::MachineFunction& function) { liveness.findScopes(function); });
+    if (name == "prologepilog") inspect([this](llvm::MachineFunction& function) { liveness.findLaterUses(function); });
     PassManager::add(owned.release());
+    if (mergesSlots) inspect([this](llvm::MachineFunction&) { liveness.followMerges(); });
   }
+
+  void inspect(std::function<void(llvm::MachineFunction&)> step) { PassManager::add(new Inspection(std::move(step))); }
+
+  // Of the function that is going through the passes.
+  SlotLiveness liveness;
 
  private:
   const bool forDebugger_;
@@ -101,7 +134,8 @@ llvm::Expected<std::string> emitObject(llvm::Module& module, const Options& opti
     auto streamer = machine.createMCStreamer(out, nullptr, type, moduleInfo->getMMI().getContext());
     if (!streamer) return streamer.takeError();
     llvm::AsmPrinter* printer = machine.getTarget().createAsmPrinter(machine, std::move(*streamer));
-    addCodeTableWriter(*printer);
+    addCodeTableWriter(*printer, passes.liveness);
+    passes.inspect(clearDeadRegistersBeforeWaits);
     passes.add(printer);
     passes.add(llvm::createFreeMachineFunctionPass());
     passes.run(module);

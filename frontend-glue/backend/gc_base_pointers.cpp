@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "backend/gc_steps.h"
@@ -20,7 +21,7 @@ Value* withoutOffsets(Value* pointer) {
   return pointer;
 }
 
-bool mayBeCollected(const Value* base) { return base->getType()->isPointerTy() && !isa<AllocaInst, Constant>(base); }
+bool mayBeCollected(const Value* base) { return base->getType()->isPointerTy() && !isa<Constant>(base); }
 
 // The pointer from before `loop` that `pointer` is an offset of, if there is one.
 Value* baseBefore(const Loop& loop, Value* pointer) {
@@ -50,6 +51,18 @@ Instruction* placeThatCovers(const Loop& loop) {
   loop.getExitBlocks(exits);
   auto own = find_if(exits, [](BasicBlock* exit) { return exit->getSinglePredecessor(); });
   return &*(own == exits.end() ? loop.getHeader() : *own)->getFirstInsertionPt();
+}
+
+// LLVM drops a fake use of a variable's address, but not a mention of the variable as an operand in memory.
+void useAt(Value* base, Instruction* place) {
+  IRBuilder<> builder(place);
+  if (!isa<AllocaInst>(base)) {
+    builder.CreateIntrinsic(Intrinsic::fake_use, {}, {base});
+    return;
+  }
+  auto* mention = InlineAsm::get(FunctionType::get(builder.getVoidTy(), base->getType(), false), "", "*m", true);
+  builder.CreateCall(mention, base)
+      ->addParamAttr(0, Attribute::get(base->getContext(), Attribute::ElementType, builder.getInt8Ty()));
 }
 
 }  // namespace
@@ -91,7 +104,7 @@ void keepBasePointersAlive(Function& function) {
     }
   }
 
-  for (auto [base, place] : uses) IRBuilder<>(place).CreateIntrinsic(Intrinsic::fake_use, {}, {base});
+  for (auto [base, place] : uses) useAt(base, place);
 }
 
 }  // namespace gort::backend

@@ -21,8 +21,15 @@ void FunctionLowering::send(const Value& chan, const Value& element) {
   checkSent(runtime(RuntimeCall::gort_chan_send, {chan.scalar(), spill(stabilize(element)).address}));
 }
 
+// Cleared, or else the last element would stay alive for as long as the next takes to come.
+Place FunctionLowering::receivingPlace(const Type* type) {
+  Place place = temporary(type);
+  if (hasPointers(type)) store(place, zero(type));
+  return place;
+}
+
 Values FunctionLowering::receive(const Value& chan) {
-  Place element = temporary(elementOf(chan.type));
+  Place element = receivingPlace(elementOf(chan.type));
   llvm::Value* status = runtime(RuntimeCall::gort_chan_recv, {chan.scalar(), element.address});
   return {{element.type, load(element).parts}, boolean(ir.CreateICmpEQ(status, ir.getInt32(GORT_OK)))};
 }
@@ -45,7 +52,7 @@ void FunctionLowering::selectStatement(ast::SelectStmt* stmt) {
     const Type* type = elementOf(chan.type);
     Place element = sending                            ? spill(stabilize(valueAs(sending->value, type)))
                     : isa<ast::ExprStmt>(clause->comm) ? Place{type, unit.null()}
-                                                       : temporary(type);
+                                                       : receivingPlace(type);
     operations.push_back({chan.scalar(), element, sending != nullptr});
   }
 

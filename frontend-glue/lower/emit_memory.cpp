@@ -26,13 +26,34 @@ llvm::AllocaInst* Emitter::stackSlot(uint64_t size, uint64_t align) {
   return new llvm::AllocaInst(llvm::ArrayType::get(unit.i8, size), 0, nullptr, llvm::Align(align), "", slots_);
 }
 
-Place Emitter::local(const Type* type) {
+Place Emitter::lastingLocal(const Type* type) {
   if (sizeOf(type) == 0) return {type, unit.zeroBase(), Storage::Stack};
   return {type, stackSlot(sizeOf(type), alignOf(type)), Storage::Stack};
 }
 
+Place Emitter::local(const Type* type) {
+  Place place = lastingLocal(type);
+  if (auto* slot = dyn_cast<llvm::AllocaInst>(place.address); slot && loopDepth_ != 0) {
+    ir.CreateLifetimeStart(slot);
+    iterationLocals_.push_back(slot);
+  }
+  return place;
+}
+
+size_t Emitter::beginIteration() {
+  ++loopDepth_;
+  return iterationLocals_.size();
+}
+
+void Emitter::endIteration(size_t mark) {
+  if (reachable_)
+    for (llvm::AllocaInst* slot : llvm::drop_begin(iterationLocals_, mark)) ir.CreateLifetimeEnd(slot);
+  iterationLocals_.resize(mark);
+  --loopDepth_;
+}
+
 Place Emitter::temporary(const Type* type) {
-  Place place = local(type);
+  Place place = lastingLocal(type);
   if (auto* slot = dyn_cast<llvm::AllocaInst>(place.address)) {
     ir.CreateLifetimeStart(slot);
     temporaries_.push_back(slot);

@@ -86,7 +86,8 @@ Value Emitter::extend(const Value& x, llvm::Value* count, const Place* home, boo
     llvm::Value* fits = ir.CreateAnd(ir.CreateIsNull(x.length()), ir.CreateICmpULE(length, unit.word(small)));
     auto onStack = [&] {
       storeWord(used, 0, ir.getInt8(1));
-      Place buffer = allocate(check::ArrayType::get(element, static_cast<int64_t>(small)), false);
+      Place buffer = lastingLocal(check::ArrayType::get(element, static_cast<int64_t>(small)));
+      store(buffer, zero(buffer.type));
       return Value{x.type, {buffer.address, length, unit.word(small)}};
     };
     return choose(ir.CreateAnd(fits, ir.CreateIsNull(loadWord(used, 0, unit.i8))), onStack, onHeap);

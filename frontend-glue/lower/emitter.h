@@ -65,7 +65,11 @@ class Emitter {
 
   // Memory.
   llvm::AllocaInst* stackSlot(uint64_t size, uint64_t align);
+  Place lastingLocal(const Type* type);
+  // In a loop it lasts for one iteration, as escape analysis assumes, and so does not hold garbage during the next.
   Place local(const Type* type);
+  size_t beginIteration();
+  void endIteration(size_t mark);
   // Lasts until releaseTemporaries is called with a mark from before it.
   Place temporary(const Type* type);
   size_t markTemporaries() const { return temporaries_.size(); }
@@ -199,6 +203,8 @@ class Emitter {
   llvm::BasicBlock* const slots_;
   const Pos start_;
   std::vector<llvm::AllocaInst*> temporaries_;
+  std::vector<llvm::AllocaInst*> iterationLocals_;
+  unsigned loopDepth_ = 0;
   uint64_t frameSize_ = 0;  // of the slots that are live
   bool frameIsTooLarge_ = false;
   bool reachable_ = true;

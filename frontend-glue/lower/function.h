@@ -202,6 +202,7 @@ class FunctionLowering : public Emitter {
 
   // channels.cpp
   void send(const Value& chan, const Value& element);
+  Place receivingPlace(const Type* type);
   Values receive(const Value& chan);
   void selectStatement(ast::SelectStmt* stmt);
   void checkSent(llvm::Value* status);

@@ -160,6 +160,13 @@ Scalars keepAlive(const Site& site) {
   return {};
 }
 
+Scalars clearSavedRegisters(const Site& site) {
+  site.assembly(site.ir.getVoidTy(),
+                "xorl %ebx, %ebx\nxorl %r12d, %r12d\nxorl %r13d, %r13d\nxorl %r14d, %r14d\nxorl %r15d, %r15d",
+                "~{rbx},~{r12},~{r13},~{r14},~{r15},~{flags}", {}, true);
+  return {};
+}
+
 Scalars nothing(const Site&) { return {}; }
 
 // Hides the value's range, so that LLVM cannot turn a mask that is made from it back into a branch.
@@ -225,6 +232,7 @@ llvm::StringMap<Handler> makeHandlers() {
   add("", {"runtime.closureContext", "internal/runtime/sys.GetClosurePtr"}, closureContext);
   handlers["runtime.frameAddress"] = frameAddress;
   handlers["internal/runtime/sys.GetCallerSP"] = callerStack;
+  add("", {"runtime.clearSavedRegisters", "runtime/debug.gortClearSavedRegisters"}, clearSavedRegisters);
   handlers["runtime.KeepAlive"] = keepAlive;
   handlers["internal/abi.EscapeNonString"] = nothing;
   handlers["crypto/internal/constanttime.boolToUint8"] = opaqueByte;

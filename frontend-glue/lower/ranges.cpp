@@ -59,9 +59,11 @@ void FunctionLowering::rangeLoop(ast::RangeStmt* stmt, Iteration iteration) {
   llvm::BasicBlock* body = block("body");
   branch(more, body, targets.exit);
   enter(body);
+  size_t mark = beginIteration();
   assignRangeVariables(stmt, iteration.current());
   statement(stmt->body);
   enter(targets.next);
+  endIteration(mark);
   at(stmt->pos);
   iteration.advance();
   jump(test);

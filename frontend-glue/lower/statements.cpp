@@ -117,8 +117,10 @@ void FunctionLowering::forStatement(ast::ForStmt* stmt) {
 
   if (stmt->cond) branchOn(stmt->cond, body, targets.exit);
   enter(body);
+  size_t mark = beginIteration();
   statement(stmt->body);
   enter(targets.next);
+  endIteration(mark);
   if (isReachable()) {
     at(stmt->pos);
     for (auto [var, address] : renewed) {

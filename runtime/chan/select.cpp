@@ -14,6 +14,7 @@ namespace gort {
 namespace {
 
 constexpr gort_select_result kNoCase{-1, GORT_WOULD_BLOCK};
+constexpr gort_select_result kLookAgain{-2, GORT_WOULD_BLOCK};
 
 bool sends(const gort_select_case& which) { return which.direction == GORT_SELECT_SEND; }
 
@@ -200,21 +201,23 @@ gort_select_result LockedSelect::complete(const Record& winner) {
   return result;
 }
 
-// Returns false if some case turned out to be ready, and the select must look again.
-GORT_NOINLINE bool finishLocked(const gort_select_case* cases, size_t count, size_t live, Nanos now, bool block,
-                                const char* function, WaitReason reason, gort_select_result& result) {
-  bool thread = !onGoroutine();
-  if (thread && block && getp() != nullptr) misuseOffGoroutine(function);
-  alignas(ChanWait) char ownSpace[G::kWaitSpace];
-  LockedSelect select(cases, count, live, block && !thread ? getg()->waitSpaceAs<char>() : ownSpace);
-  if (!select.lockIfNoneReady(now)) return false;
-  if (block) {
-    result = select.wait(reason, thread);
-  } else {
-    select.unlock();
-    result = kNoCase;
-  }
-  return true;
+// These two return kLookAgain if some case turns out to be ready. They are apart so that a parked goroutine's stack has
+// no unused space, which would be copied at each eviction and could hold stale pointers.
+
+GORT_NOINLINE gort_select_result parkOnAll(const gort_select_case* cases, size_t count, size_t live, Nanos now,
+                                           WaitReason reason) {
+  LockedSelect select(cases, count, live, getg()->waitSpaceAs<char>());
+  return select.lockIfNoneReady(now) ? select.wait(reason, false) : kLookAgain;
+}
+
+GORT_NOINLINE gort_select_result finishWithoutParking(const gort_select_case* cases, size_t count, size_t live,
+                                                      Nanos now, bool block) {
+  alignas(ChanWait) char space[G::kWaitSpace];
+  LockedSelect select(cases, count, live, space);
+  if (!select.lockIfNoneReady(now)) return kLookAgain;
+  if (block) return select.wait(GORT_WAIT_SELECT, true);
+  select.unlock();
+  return kNoCase;
 }
 
 GORT_ALWAYS_INLINE gort_select_result runSelect(const gort_select_case* cases, size_t count, bool block,
@@ -238,8 +241,10 @@ GORT_ALWAYS_INLINE gort_select_result runSelect(const gort_select_case* cases, s
     }
     if (!block && live <= 1) return kNoCase;
     if (live == 0) waitForever(function, GORT_WAIT_SELECT_NO_CASES);
-    gort_select_result result;
-    if (finishLocked(cases, count, live, now, block, function, reason, result)) return result;
+    if (block && !onGoroutine() && getp() != nullptr) misuseOffGoroutine(function);
+    gort_select_result result = block && onGoroutine() ? parkOnAll(cases, count, live, now, reason)
+                                                       : finishWithoutParking(cases, count, live, now, block);
+    if (result.index != kLookAgain.index) return result;
   }
 }
 

@@ -186,6 +186,8 @@ void collect(Cause cause) {
   while (collector.cycle == earlier) beginCycle(cause);
   if (collector.cycle == earlier + 1) finishMarking();
   finishSweeping();
+  // Programs expect finalizers to get a turn between one request and the next.
+  goyield();
 }
 
 }  // namespace gort::gc

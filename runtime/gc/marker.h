@@ -3,6 +3,7 @@
 
 #include "gc/mark_queue.h"
 #include "mem/span.h"
+#include "trace/frame_map.h"
 
 namespace gort::gc {
 
@@ -33,6 +34,7 @@ class alignas(kCacheLine) Marker {
   Tally tally;
   // When it last worked in the background.
   int64_t restingSince = 0;
+  CallSiteCache callSites;
 
  private:
   class Session;

@@ -6,6 +6,7 @@
 #include "gc/finalizers.h"
 #include "gc/history.h"
 #include "gc/specials.h"
+#include "gc/stack_scan.h"
 #include "gc/work.h"
 #include "mem/copy.h"
 #include "mem/pointer_masks.h"
@@ -181,11 +182,7 @@ void scanGoroutine(G* gp, Marker& marker) {
   for (Backoff backoff; !isScanned(gp); backoff.wait()) {
     if (!trySuspendG(gp)) continue;
     if (!isScanned(gp)) {
-      bool pastEnd = collector.pastEndPointers.load(std::memory_order_relaxed);
-      forEachRootRange(gp, [&](const void* start, size_t size) {
-        marker.markStack(start, size, pastEnd);
-        marker.tally.stackBytes += size;
-      });
+      markFromGoroutine(gp, marker, collector.pastEndPointers.load(std::memory_order_relaxed));
       __atomic_store_n(&gp->gcCycle, collector.cycle, __ATOMIC_RELEASE);
     }
     resumeG(gp);

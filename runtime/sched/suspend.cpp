@@ -53,10 +53,6 @@ const State* stateOf(const G* gp) {
   return reinterpret_cast<const State*>(gp->waitSpace);
 }
 
-uintptr_t wordAt(const StackView& view, uintptr_t address) {
-  return *reinterpret_cast<const uintptr_t*>(view.bytes + (address - view.low));
-}
-
 void setObserved(bool on) {
   sched.suspending = on;
   for (Processor* pp : processors())
@@ -68,7 +64,6 @@ bool blockedInPlace(const G* gp) {
   return gp->status.load(std::memory_order_acquire) == GStatus::Syscall && stateOf<BlockedState>(gp)->registers.pc != 0;
 }
 
-// Where the frames are. This is all that the collector needs, and it reads none of them.
 StackView locateStack(const G* gp, bool inPlace) {
   const Home* home = gp->home;
   uintptr_t low = inPlace ? stateOf<BlockedState>(gp)->sp : reinterpret_cast<uintptr_t>(gp->context);
@@ -108,14 +103,13 @@ StackView viewStack(const G* gp) {
   }
   view.interrupted = (gp->flags & kGPreempted) != 0;
   uintptr_t frame = view.interrupted ? stateOf<PreemptedState>(gp)->frame : view.low + contextSize - 2 * kWordSize;
-  view.fp = wordAt(view, frame);
-  view.pc = wordAt(view, frame + kWordSize);
+  view.fp = view.wordAt(frame);
+  view.pc = view.wordAt(frame + kWordSize);
   view.sp = frame + 2 * kWordSize + (view.interrupted ? kRedZone : 0);
   return view;
 }
 
-void forEachRootRange(const G* gp, FunctionRef<void(const void*, size_t)> scan) {
-  if (gp->status.load(std::memory_order_acquire) == GStatus::Dead) return;
+void forEachRootOffStack(const G* gp, FunctionRef<void(const void*, size_t)> scan) {
   scan(static_cast<const gort_goroutine*>(gp), sizeof(gort_goroutine));
   scan(&gp->inherited, kWordSize);
   const GExtra* extra = gp->extra;
@@ -126,8 +120,6 @@ void forEachRootRange(const G* gp, FunctionRef<void(const void*, size_t)> scan) 
   }
   scan(gp->waitSpace, G::kWaitSpace);
   if ((gp->flags & kGPreempted) != 0) scan(stateOf<PreemptedState>(gp)->vectorRegisters, registerBufferSize());
-  StackView view = locateStack(gp, blockedInPlace(gp));
-  scan(view.bytes, view.high - view.low);
 }
 
 StackBounds stackBounds(const G* gp) {

@@ -35,14 +35,18 @@ struct StackView {
   uintptr_t fp = 0;
   uintptr_t sp = 0;
   bool interrupted = false;  // By a signal, at `pc`; otherwise that is a return address.
+
+  __attribute__((no_sanitize("address", "thread"))) uintptr_t wordAt(uintptr_t address) const {
+    return *reinterpret_cast<const uintptr_t*>(bytes + (address - low));
+  }
 };
 
 // `gp` is suspended, or the world is stopped, or the process is crashing; it is neither Running nor Dead.
 StackView viewStack(const G* gp);
 
-// Calls `scan(start, size)` for each word-aligned range that may hold a suspended goroutine's pointers: stack,
-// registers, arguments, wait space and the roots in its descriptor. Nothing for a Dead one.
-void forEachRootRange(const G* gp, FunctionRef<void(const void*, size_t)> scan);
+// Calls `scan(start, size)` for each word-aligned range besides the stack that may hold a suspended goroutine's
+// pointers: registers, arguments, wait space and the roots in its descriptor.
+void forEachRootOffStack(const G* gp, FunctionRef<void(const void*, size_t)> scan);
 
 // The bounds of the stack that the caller is on: a home, or its thread's. Safe in a signal handler for `getg()`.
 struct StackBounds {

@@ -1,6 +1,7 @@
 #include "trace/code_table.h"
 
 #include "trace/code.h"
+#include "trace/frame_map.h"
 #include "trace/range_list.h"
 
 namespace gort {
@@ -109,6 +110,22 @@ bool CodePoint::leaveInlinedFrame() {
   site_ = current.caller - 1;
   line_ = static_cast<int32_t>(current.call_line);
   return true;
+}
+
+CallSite::CallSite(uintptr_t returnAddress) {
+  const gort_function* function = findFunction(returnAddress - 1);
+  if (function == nullptr) return;
+  const char* details = followOffset(&function->details);
+  const uint32_t offset = readUnaligned<gort_code_details>(details).frame_map;
+  if (offset == 0) return;
+  map_ = details + offset;
+  const size_t slots = map().slot_count;
+  const char* at = map_ + sizeof(gort_frame_map) + slots * sizeof(gort_frame_slot);
+  for (uintptr_t address = entryOf(*function); *at != 0 && address < returnAddress;) {
+    address += readNumber(at);
+    if (address == returnAddress) liveBits_ = at;
+    at += (GORT_SAVED_REGISTERS + 2 * slots + CHAR_BIT - 1) / CHAR_BIT;
+  }
 }
 
 bool isRegisteredCode(uintptr_t pc) { return findFunction(pc) != nullptr; }

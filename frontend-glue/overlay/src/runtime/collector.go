@@ -13,7 +13,12 @@ func setCollectionHook(hook uintptr)
 func readCollectorStats(stats *collectorStats)
 
 // GC runs a whole collection, and returns when it is over.
-func GC() { collect() }
+//
+//go:noinline
+func GC() {
+	clearSavedRegisters()
+	collect()
+}
 
 var poolCleanup func()
 

@@ -17,6 +17,10 @@ func funcPC(f any) uintptr
 
 func frameAddress() uintptr
 
+// clearSavedRegisters makes its caller keep the callee-saved registers in its frame, where the collector can tell the
+// dead ones, and pass zeros on to C, where it cannot.
+func clearSavedRegisters()
+
 func initRuntime()
 func initProgram()
 func mainMain()

@@ -44,7 +44,13 @@ func gortSetTraceback(level string) { gortSetTracebackLevel(level) }
 func gortSetCrashFD(fd uintptr) uintptr { return uintptr(gortSetCrashOutput(int32(fd))) }
 
 //go:linkname gortFreeOSMemory runtime/debug.freeOSMemory
-func gortFreeOSMemory() { gortReleaseMemory() }
+//go:noinline
+func gortFreeOSMemory() {
+	gortClearSavedRegisters()
+	gortReleaseMemory()
+}
+
+func gortClearSavedRegisters()
 
 //go:linkname gortSetGCPercent runtime/debug.setGCPercent
 func gortSetGCPercent(percent int32) int32 { return gortSetPercent(percent) }
