@@ -15,6 +15,8 @@ function(gort_stage name)
   target_link_libraries(gort_${name} PUBLIC gort_frontend_base ${stage_USES})
   if(stage_PRECOMPILE)
     target_precompile_headers(gort_${name} PRIVATE ${stage_PRECOMPILE})
+    # A package upgrade back-dates the system headers that it rewrites, which ninja misses and clang would refuse.
+    target_compile_options(gort_${name} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   endif()
 endfunction()
 

@@ -30,7 +30,7 @@ GORT_API gort_status gort_bubble_wait(void);
 
 /// The caller's bubble, or null. A later bubble may reuse the handle of one that has ended.
 ///
-/// Context:   any thread. A goroutine may park.
+/// Context:   any thread.
 /// Since:     ABI 1.
 GORT_API gort_bubble* gort_bubble_current(void);
 

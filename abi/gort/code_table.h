@@ -24,7 +24,8 @@ typedef struct gort_code_site {
 typedef struct gort_code_details {
   int32_t pool;
   uint32_t frame_map;  ///< Bytes from the start of this record to a gort_frame_map, or 0 if there is none.
-  uint32_t site_count : 31;
+  uint32_t site_count : 30;
+  uint32_t has_switch_points : 1;
   uint32_t preemptible : 1;
 } gort_code_details;
 
@@ -40,7 +41,11 @@ enum {
 enum {
   GORT_STATE_INDIVISIBLE = 1,  ///< No preemption after the row's first instruction has begun, until the next row.
   GORT_STATE_FRAMELESS = 2,    ///< The frame pointer is still the caller's.
-  GORT_STATE_DEPTH_SHIFT = 2,  ///< Above the flags: words from the stack pointer to the return address, if frameless.
+  /// The row begins with a no-op of GORT_SWITCH_POINT_SIZE bytes, where the red zone is unused. A simulation that starts
+  /// after the table is registered rewrites it, and may switch goroutines there as preemption would.
+  GORT_STATE_SWITCH_POINT = 4,
+  GORT_SWITCH_POINT_SIZE = 5,
+  GORT_STATE_DEPTH_SHIFT = 3,  ///< Above the flags: words from the stack pointer to the return address, if frameless.
 };
 
 enum {

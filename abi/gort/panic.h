@@ -29,7 +29,7 @@ typedef struct gort_defer {
 typedef struct gort_defer_frame {
   struct gort_defer_frame* parent;
   gort_defer* pending;  ///< The most recent record first.
-  void* resume_pc;      ///< Null if no deferred call of this frame can recover.
+  void* resume_pc;      ///< Null if no deferred call of this frame can recover; the record may then end here.
   void* resume_fp;
   void* resume_sp;
 } gort_defer_frame;

@@ -6,6 +6,8 @@
 #include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/CodeGen/AsmPrinterHandler.h>
 #include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCExpr.h>
@@ -66,12 +68,28 @@ class Pool {
   llvm::DenseMap<std::pair<const llvm::DISubprogram*, const llvm::DIFile*>, uint32_t> sources_;
 };
 
+// An operation of sync/atomic. Those that write pointers are calls, for the sake of the barrier.
+bool isAtomicOperation(const llvm::MachineInstr& instruction) {
+  if (instruction.isCall()) {
+    const llvm::MachineOperand& callee = instruction.getOperand(0);
+    return callee.isGlobal() && callee.getGlobal()->getName().starts_with("gort_atomic_");
+  }
+  // One whose result is only tested loses its ordering on the way here.
+  const llvm::TargetInstrInfo& target = *instruction.getMF()->getSubtarget().getInstrInfo();
+  if (instruction.mayStore() && target.getName(instruction.getOpcode()).starts_with("LOCK_")) return true;
+  return llvm::any_of(instruction.memoperands(), [](const llvm::MachineMemOperand* access) {
+    return access->getSuccessOrdering() == llvm::AtomicOrdering::SequentiallyConsistent;
+  });
+}
+
 struct Row {
   llvm::MCSymbol* label = nullptr;
   llvm::MCSymbol* faultHandler = nullptr;
   uint32_t site = 0;
   uint32_t line = 0;
   uint32_t state = GORT_STATE_FRAMELESS;
+
+  bool isSwitchPoint() const { return (state & GORT_STATE_SWITCH_POINT) != 0; }
 };
 
 class CodeTableWriter final : public llvm::AsmPrinterHandler {
@@ -81,6 +99,7 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
   void beginFunction(const llvm::MachineFunction* function) override {
     blockStates_ = frameStatesOfBlocks(*function);
     frameMap_ = FrameMap::of(*function, liveness_);
+    preemptible_ = !function->getFunction().hasFnAttribute(kNoPreemptAttribute);
     returns_.clear();
     block_ = nullptr;
     location_ = nullptr;
@@ -116,10 +135,14 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
     }
     if (instruction->getOpcode() == llvm::TargetOpcode::FAULTING_OP)
       row.faultHandler = instruction->getOperand(2).getMBB()->getSymbol();
-    const bool needsOwnRow = row.faultHandler != nullptr || (row.state & GORT_STATE_INDIVISIBLE) != 0;
+    else if (preemptible_ && isAtomicOperation(*instruction))
+      row.state |= GORT_STATE_SWITCH_POINT;
+    const bool needsOwnRow =
+        row.faultHandler != nullptr || (row.state & (GORT_STATE_INDIVISIBLE | GORT_STATE_SWITCH_POINT)) != 0;
     if (!needsOwnRow && row.site == last.site && row.line == last.line && row.state == last.state) return;
     row.label = label();
     rows_.push_back(row);
+    if (row.isSwitchPoint()) out().emitBytes({"\x0f\x1f\x44\x00\x00", GORT_SWITCH_POINT_SIZE});
   }
 
   void endInstruction() override {
@@ -134,7 +157,7 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
 
     out().switchSection(companionSection(text, ".rodata.gort_details", /*followsOrder=*/false));
     const llvm::MCSymbol* details = label();
-    writeDetails(function->getFunction(), details, end);
+    writeDetails(details, end);
 
     out().switchSection(companionSection(text, "gort_functions", /*followsOrder=*/true));
     out().emitValueToAlignment(llvm::Align(alignof(gort_function)));
@@ -190,13 +213,13 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
 
   void writeOffsetTo(const llvm::MCSymbol* target) { out().emitAbsoluteSymbolDiff(target, label(), sizeof(int32_t)); }
 
-  void writeDetails(const llvm::Function& function, const llvm::MCSymbol* start, const llvm::MCSymbol* end) {
+  void writeDetails(const llvm::MCSymbol* start, const llvm::MCSymbol* end) {
     if (poolLabel_ == nullptr) poolLabel_ = context().createTempSymbol();
     writeOffsetTo(poolLabel_);
     llvm::MCSymbol* frameMap = returns_.empty() ? nullptr : context().createTempSymbol();
     out().emitAbsoluteSymbolDiff(frameMap != nullptr ? frameMap : start, start, sizeof(uint32_t));
-    const uint32_t preemptible = function.hasFnAttribute(kNoPreemptAttribute) ? 0 : 1;
-    out().emitInt32(sites_.size() | preemptible << 31);
+    const bool hasSwitchPoints = llvm::any_of(rows_, std::mem_fn(&Row::isSwitchPoint));
+    out().emitInt32(sites_.size() | uint32_t{hasSwitchPoints} << 30 | uint32_t{preemptible_} << 31);
     out().emitBytes({reinterpret_cast<const char*>(sites_.data()), sites_.size() * sizeof(gort_code_site)});
     for (size_t i = 1; i < rows_.size(); ++i) writeRow(rows_[i], rows_[i - 1]);
     out().emitAbsoluteSymbolDiffAsULEB128(end, rows_.back().label);
@@ -237,6 +260,7 @@ class CodeTableWriter final : public llvm::AsmPrinterHandler {
   std::vector<FrameState> blockStates_;
   const llvm::MachineBasicBlock* block_ = nullptr;
   const llvm::MachineInstr* instruction_ = nullptr;
+  bool preemptible_ = false;
   FrameState frame_;
   FrameMap frameMap_;
   std::vector<std::pair<const llvm::MCSymbol*, const llvm::MachineInstr*>> returns_;

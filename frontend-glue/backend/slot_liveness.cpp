@@ -79,7 +79,7 @@ void SlotLiveness::findScopes(MachineFunction& function) {
   publishes_ = publishesAVariable(function.getFunction());
   solveFlow(function, Flow::Forward, slots, step, [&](const MachineInstr& call, const BitVector& inScope) {
     // Checks that fail are most of a function's calls, and worth an entry only if deferred calls run on top of them.
-    if (!returns(call) && !publishes_) return;
+    if (!returns(call) && !publishes_ && !function.getFunction().doesNotReturn()) return;
     byCall_.push_back({inScope, {}});
     number(call, function, byCall_.size());
   });

@@ -24,8 +24,10 @@ class PackageTest {
   // Returns the exit status.
   int perform() {
     if (flags_.json) session_.messages = &buildMessages_;
+    // A seed belongs to one executable, so a simulation gets the one that -c would write.
+    bool simulates = flags_.seeds != 0 || !session_.environment.variable("GORTSIM").empty();
     llvm::Expected<load::Loader::Test> test = session_.loader.loadTest(
-        target_, {.fullSupport = flags_.profiles || flags_.compileOnly || !flags_.output.empty()});
+        target_, {.fullSupport = simulates || flags_.profiles || flags_.compileOnly || !flags_.output.empty()});
     if (llvm::Error error = llvm::joinErrors(session_.flushDiagnostics(), test.takeError()))
       return failEarly(std::move(error), "setup");
     if (!test->root) return 0;

@@ -44,7 +44,7 @@ Code FunctionLowering::closureCode(ast::FuncLit* literal) {
   if (auto known = closures_.find(literal); known != closures_.end()) return known->second;
   std::string suffix = (isNested_ ? "." : ".func") + std::to_string(++counts_.closures);
   Code code = nestedFunction(suffix, underlyingAs<check::FuncType>(typeOf(literal)));
-  FunctionLowering inner(*this, code, suffix, literal->pos, false);
+  FunctionLowering inner(*this, code, name_ + suffix, literal->pos, false);
   inner.isNested_ = true;
   inner.loadCaptures({closureRecord(uintptrType(), literal->facts.captures), inner.context()}, literal->facts.captures);
   for (const ast::Capture& capture : literal->facts.captures) {

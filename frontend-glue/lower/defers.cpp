@@ -81,7 +81,11 @@ FunctionLowering::Thunk FunctionLowering::thunk(ast::CallExpr* call, bool isDefe
   std::string suffix =
       isDefer ? ".deferwrap" + std::to_string(++counts_.defers) : ".gowrap" + std::to_string(++counts_.goes);
   Code code = nestedFunction(suffix, thunkSignature());
-  FunctionLowering inner(*this, code, suffix, call->pos, true);
+  FunctionName name = name_ + suffix;
+  // Timelines name a goroutine after its entry.
+  if (!isDefer && literal) name.display = "go " + closure.function->getSubprogram()->getName().str();
+  if (!isDefer && invocation.func) name.display = "go " + functionName(*invocation.func, invocation.typeArgs).display;
+  FunctionLowering inner(*this, code, name, call->pos, true);
   Place incoming{record.type, inner.parameters()[0].scalar()};
   for (auto [position, arg] : llvm::enumerate(invocation.args))
     arg = inner.load(inner.field(incoming, first + position));
@@ -141,7 +145,11 @@ void FunctionLowering::enterDeferFrame(ast::BlockStmt& body, const ast::FuncFact
     return !isa<ast::Expr>(node);
   });
 
-  llvm::SmallVector<const Type*, 8> fields{check::ArrayType::get(uintptrType(), kFrameWords), unsafePointerType()};
+  // Words that are never written are left out, since the collector would take what they hold for pointers.
+  constexpr int64_t kWordsWithoutResuming = offsetof(gort_defer_frame, resume_fp) / kWordSize;
+  llvm::SmallVector<const Type*, 8> fields{
+      check::ArrayType::get(uintptrType(), recovers ? kFrameWords : kWordsWithoutResuming)};
+  if (recovers) fields.push_back(unsafePointerType());
   for (auto [var, type] : llvm::zip_equal(results_, resultTypes_))
     if (recovers) fields.push_back(var->name && var->escapes ? unsafePointerType() : type);
   Place exit = local(recordOf(fields));

@@ -33,7 +33,7 @@ class FunctionLowering : public Emitter {
 
  private:
   // function.cpp
-  FunctionLowering(FunctionLowering& parent, Code code, const std::string& suffix, Pos pos, bool isWrapper);
+  FunctionLowering(FunctionLowering& parent, Code code, FunctionName name, Pos pos, bool isWrapper);
   Code nestedFunction(const std::string& suffix, const check::FuncType* signature);
   const Type* concrete(const Type* type) { return substitution_(type); }
   const Type* typeOf(const ast::Expr* expr) { return concrete(check::defaultType(expr->type)); }

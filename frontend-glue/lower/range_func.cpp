@@ -38,7 +38,7 @@ void FunctionLowering::rangeOverFunc(ast::RangeStmt* stmt) {
   code.function->addFnAttr(llvm::Attribute::InlineHint);
   RangeBody range{stmt, {recordType, code.function->getArg(0)}};
   {
-    FunctionLowering inner(*this, code, suffix, stmt->pos, false);
+    FunctionLowering inner(*this, code, name_ + suffix, stmt->pos, false);
     inner.resultTypes_ = resultTypes_;
     inner.results_ = results_;
     inner.rangeBodyFunction(range);

@@ -55,12 +55,14 @@ void FunctionLowering::rangeLoop(ast::RangeStmt* stmt, Iteration iteration) {
   llvm::BasicBlock* test = block("range");
   Targets targets = targets_[stmt] = {block("endrange"), block("next")};
   enter(test);
+  size_t temporaries = markTemporaries();
   llvm::Value* more = iteration.more();
   llvm::BasicBlock* body = block("body");
   branch(more, body, targets.exit);
   enter(body);
   size_t mark = beginIteration();
   assignRangeVariables(stmt, iteration.current());
+  releaseTemporaries(temporaries);
   statement(stmt->body);
   enter(targets.next);
   endIteration(mark);

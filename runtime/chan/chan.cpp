@@ -17,6 +17,7 @@ constexpr size_t kLargestBuffer = (size_t{1} << 48) - sizeof(Hchan);
 // A lone send or receive, laid over the wait space.
 struct LoneWait {
   explicit LoneWait(const Hchan& ch) : wait(&ch) {}
+  bool holdsValue() const { return waiter.value == value; }
 
   ChanWait wait;
   ChanWaiter waiter;
@@ -40,43 +41,47 @@ Hchan* initChan(void* memory, size_t elemSize, size_t capacity) {
 
 char* slotAt(const Hchan& ch, size_t index) { return ch.buffer + index * ch.elemSize; }
 
-// The caller's wait space as the first waiter of `queue`; null if it has none that can hold an element.
-GORT_ALWAYS_INLINE LoneWait* enqueueLone(const Hchan& ch, WaitQueue& queue) {
-  if (GORT_UNLIKELY(ch.elemSize > sizeof(LoneWait::value) || !onGoroutine())) return nullptr;
+// The caller's wait space as the last waiter of `queue`. An element that is too large for it stays at `elem` if the
+// caller's stack is never evicted. Null if neither will do.
+GORT_ALWAYS_INLINE LoneWait* enqueueLone(const Hchan& ch, WaitQueue& queue, void* elem) {
+  bool fits = ch.elemSize <= sizeof(LoneWait::value);
+  if (GORT_UNLIKELY(!onGoroutine() || (!fits && (elem == nullptr || (getg()->flags & kGSharesHome) != 0))))
+    return nullptr;
   auto* lone = new (getg()->waitSpaceAs<LoneWait>()) LoneWait(ch);
   lone->waiter.wait = &lone->wait;
-  lone->waiter.value = lone->value;
+  lone->waiter.value = fits ? lone->value : elem;
   queue.push(&lone->waiter);
   return lone;
 }
 
 // These two are entered with the channel locked.
 
-GORT_NOINLINE gort_status waitToSend(Hchan& ch, const void* elem) {
+GORT_NOINLINE gort_status waitToSend(Hchan& ch, void* elem) {
   WaitReason reason = ch.bubble != 0 ? GORT_WAIT_SYNCTEST_CHAN_SEND : GORT_WAIT_CHAN_SEND;
-  LoneWait* lone = enqueueLone(ch, ch.sendq);
+  LoneWait* lone = enqueueLone(ch, ch.sendq, elem);
   if (lone == nullptr) {
     ch.lock.unlock();
-    return waitAsSelect({&ch, const_cast<void*>(elem), GORT_SELECT_SEND}, "gort_chan_send", reason);
+    return waitAsSelect(&ch, elem, GORT_SELECT_SEND, reason);
   }
-  ch.copyElement(lone->value, elem);
+  if (lone->holdsValue()) ch.copyElement(lone->value, elem);
   goparkunlock(ch.lock, reason);
-  ch.forgetElement(lone->value);
+  if (lone->holdsValue()) ch.forgetElement(lone->value);
   return lone->wait.closed ? GORT_CLOSED : GORT_OK;
 }
 
 GORT_NOINLINE gort_status waitToReceive(Hchan& ch, void* elem) {
   WaitReason reason = ch.bubble != 0 ? GORT_WAIT_SYNCTEST_CHAN_RECEIVE : GORT_WAIT_CHAN_RECEIVE;
-  LoneWait* lone = enqueueLone(ch, ch.recvq);
+  LoneWait* lone = enqueueLone(ch, ch.recvq, elem);
   if (lone == nullptr) {
     ch.lock.unlock();
-    return waitAsSelect({&ch, elem, GORT_SELECT_RECV}, "gort_chan_recv", reason);
+    return waitAsSelect(&ch, elem, GORT_SELECT_RECV, reason);
   }
   goparkunlock(ch.lock, reason);
   if (lone->wait.closed) {
     if (elem != nullptr) ch.clearElement(elem);
     return GORT_CLOSED;
   }
+  if (!lone->holdsValue()) return GORT_OK;
   if (elem != nullptr) ch.copyElement(elem, lone->value);
   ch.forgetElement(lone->value);
   return GORT_OK;
@@ -149,7 +154,7 @@ gort_status chansend(gort_chan* any, const void* elem, bool block) {
     ch.count.store(count + 1, std::memory_order_release);
     return unlockAndWake(ch, nullptr);
   }
-  if (block) return waitToSend(ch, elem);
+  if (block) return waitToSend(ch, const_cast<void*>(elem));
   ch.lock.unlock();
   return GORT_WOULD_BLOCK;
 }

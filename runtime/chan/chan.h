@@ -75,7 +75,7 @@ gort_status closechan(gort_chan* ch);
 gort_select_result selectgo(const gort_select_case* cases, size_t count, bool block);
 
 // Select's way of waiting, for a send or receive that a wait space cannot hold or a goroutine is not making.
-gort_status waitAsSelect(gort_select_case only, const char* function, WaitReason reason);
+gort_status waitAsSelect(gort_chan* ch, void* elem, uintptr_t direction, WaitReason reason);
 
 // See chan/awaited.h.
 bool forEachAwaitedChannel(const ChanWait& wait, FunctionRef<void(const void*)> visit);

@@ -281,8 +281,9 @@ bool forEachAwaitedChannel(const ChanWait& wait, FunctionRef<void(const void*)> 
   }
 }
 
-gort_status waitAsSelect(gort_select_case only, const char* function, WaitReason reason) {
-  return runSelect(&only, 1, true, function, reason).status;
+gort_status waitAsSelect(gort_chan* ch, void* elem, uintptr_t direction, WaitReason reason) {
+  gort_select_case only{ch, elem, direction};
+  return runSelect(&only, 1, true, sends(only) ? "gort_chan_send" : "gort_chan_recv", reason).status;
 }
 
 }  // namespace gort

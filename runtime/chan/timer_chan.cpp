@@ -112,7 +112,7 @@ bool TimerChan::modtimer(Nanos when, Nanos period) {
 gort_status TimerChan::receive(void* elem, bool block) {
   if (block) {
     WaitReason reason = bubble != 0 ? GORT_WAIT_SYNCTEST_CHAN_RECEIVE : GORT_WAIT_CHAN_RECEIVE;
-    return waitAsSelect({this, elem, GORT_SELECT_RECV}, "gort_chan_recv", reason);
+    return waitAsSelect(this, elem, GORT_SELECT_RECV, reason);
   }
   if (!pending()) return GORT_WOULD_BLOCK;
   Nanos now = clock();

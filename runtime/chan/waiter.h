@@ -1,6 +1,6 @@
 // The records with which a goroutine or a thread waits on channels.
 //
-// None of it lies on a goroutine's stack, which may be evicted meanwhile. So a value in flight is copied twice: between
+// None of it lies on a stack that may be evicted meanwhile. So a value in flight is copied twice: between
 // its owner's variable and the record by the owner, and between the record and the peer by the peer.
 #pragma once
 

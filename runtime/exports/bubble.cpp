@@ -15,11 +15,7 @@ gort_status gort_bubble_wait() {
   return bubble != nullptr ? bubble->wait() : GORT_INVALID;
 }
 
-// Go's WaitGroup calls this at every operation, which makes those places where a simulation may switch.
-gort_bubble* gort_bubble_current() {
-  syncPoint();
-  return reinterpret_cast<gort_bubble*>(currentBubble());
-}
+gort_bubble* gort_bubble_current() { return reinterpret_cast<gort_bubble*>(currentBubble()); }
 
 gort_bubble* gort_bubble_acquire() {
   if (Bubble* bubble = currentBubble()) bubble->hold();

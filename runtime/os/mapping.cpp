@@ -50,6 +50,10 @@ void unguardPages(void* start, size_t size) {
   mprotect(start, size, PROT_READ | PROT_WRITE);
 }
 
+bool setCodeWritable(void* start, size_t size, bool writable) {
+  return mprotect(start, size, PROT_READ | PROT_EXEC | (writable ? PROT_WRITE : 0)) == 0;
+}
+
 size_t addressSpaceLimit() {
   rlimit limit{};
   getrlimit(RLIMIT_AS, &limit);

@@ -20,6 +20,8 @@ void adviseHugePages(void* start, size_t size, bool wanted);
 // Makes any access fault. False if the system refuses.
 bool guardPages(void* start, size_t size);
 void unguardPages(void* start, size_t size);
+// For pages of machine code, which stay executable. False if the system refuses.
+bool setCodeWritable(void* start, size_t size, bool writable);
 // RLIMIT_AS, or SIZE_MAX.
 size_t addressSpaceLimit();
 

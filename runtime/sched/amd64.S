@@ -46,6 +46,19 @@ gort_coroswitch:
     .cfi_endproc
     .size gort_coroswitch, . - gort_coroswitch
 
+// What a simulation makes each switch point call. It builds the frame of gortAsyncPreempt, and changes no flag.
+    .globl gortSwitchPoint
+    .hidden gortSwitchPoint
+    .type gortSwitchPoint, @function
+gortSwitchPoint:
+    leaq -120(%rsp), %rsp
+    pushq 120(%rsp)
+    pushq %rbp
+    movq %rsp, %rbp
+    pushq gortSwitchPointBuffer(%rip)
+    jmp gortAsyncPreempt
+    .size gortSwitchPoint, . - gortSwitchPoint
+
 // Where a preempted goroutine resumes from its signal handler, which has skipped the red zone and built this frame:
 //   8(%rbp)  the interrupted instruction
 //   0(%rbp)  the interrupted frame pointer

@@ -79,9 +79,9 @@ gort_status startRuntime(gort_options options) {
   sched.cpus = os::usableCpus();
   sched.startTime = os::realNanotime();
   setFatalReporter(reportFatalError);
+  initPreemption();
   startSimulationIfAsked();
   startTimelineIfAsked();
-  initPreemption();
   initSysmon();
   openSignalQueue();
   installSignalHandlers();

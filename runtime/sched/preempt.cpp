@@ -12,6 +12,7 @@
 #include "sched/local_queue.h"
 #include "sched/simulation.h"
 #include "sched/switch.h"
+#include "sched/switch_points.h"
 #include "sched/timeline.h"
 #include "sched/world.h"
 #include "trace/code.h"
@@ -46,15 +47,17 @@ void yieldToPreemption(Machine* mp, Processor* pp) {
 }  // namespace
 
 extern "C" GORT_HIDDEN __attribute__((used)) void gortPreempted(void* vectorRegisters, uintptr_t frame) {
-  Machine* mp = currentMachine();
-  G* gp = mp->curg;
-  mp->registerBuffer = newRegisterBuffer();
+  const bool atSwitchPoint = vectorRegisters == gortSwitchPointBuffer;
+  if (atSwitchPoint && !simulationSwitchesHere()) return;
+  auto spareBuffer = [=]() -> void*& { return atSwitchPoint ? gortSwitchPointBuffer : currentMachine()->registerBuffer; };
+  G* gp = getg();
+  spareBuffer() = newRegisterBuffer();
   *gp->waitSpaceAs<PreemptedState>() = {vectorRegisters, frame};
   gp->flags |= kGPreempted;
-  yieldToPreemption(mp, currentProcessor());
+  atSwitchPoint ? gosched() : yieldToPreemption(currentMachine(), currentProcessor());
   gp->flags &= ~kGPreempted;
-  // The thread cannot use the buffer again before this goroutine has loaded it and is back in its own code.
-  free(std::exchange(currentMachine()->registerBuffer, vectorRegisters));
+  // Nothing can use the buffer again before this goroutine has loaded it and is back in its own code.
+  free(std::exchange(spareBuffer(), vectorRegisters));
 }
 
 void initPreemption() {
@@ -114,8 +117,8 @@ void attendPreemption() {
 }
 
 void attendSyncPoint() {
-  if (sched.simulating) return simulateSyncPoint();
-  attendPreemption();
+  if (!sched.simulating) return attendPreemption();
+  if (simulationSwitchesHere()) gosched();
 }
 
 }  // namespace gort

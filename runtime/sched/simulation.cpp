@@ -9,6 +9,7 @@
 #include "os/clock.h"
 #include "sched/idle.h"
 #include "sched/local_queue.h"
+#include "sched/switch_points.h"
 #include "sched/upcalls.h"
 
 namespace gort {
@@ -21,6 +22,9 @@ constexpr Nanos kRealPatience = 50 * kMillisecond;
 constexpr int64_t kDefaultSpinSeconds = 10;
 
 struct Simulation {
+  // Drawn on only where there is a choice, so that a seed keeps its meaning when work is added that no other goroutine
+  // could interleave with, such as parsing another flag.
+  os::Random random;
   // A goroutine yields at one in this many synchronising operations. It varies with the seed, since some bugs need
   // many switches close together and others one switch after a long run.
   uint32_t yieldOdds = 0;
@@ -29,9 +33,12 @@ struct Simulation {
 
   // Sysmon's.
   Nanos spinLimit = 0;
-  Nanos seenTime = 0;
+  uint64_t seenProgress = 0;
   Nanos seenAt = 0;
 } simulation;
+
+// Counts the turns that ended in something other than a yield. relaxed: sysmon only looks for a change.
+std::atomic<uint64_t> progress;
 
 bool readSeed(uint64_t& seed) {
   const char* text = secure_getenv("GORTSIM");
@@ -45,8 +52,10 @@ bool readSeed(uint64_t& seed) {
 
 void takeStep() {
   constexpr uint32_t kLongestStallShift = 14;  // 1.6 ms
-  bool stall = simulation.stallOdds != 0 && cheaprandn(simulation.stallOdds) == 0;
-  os::advanceVirtualClock(os::nanotime() + (kStep << (stall ? cheaprandn(kLongestStallShift + 1) : 0)));
+  Nanos now = os::nanotime();
+  bool timerIsNear = nextTimerWhen() - now < kStep << kLongestStallShift;
+  bool stall = timerIsNear && simulation.stallOdds != 0 && simulation.random.below(simulation.stallOdds) == 0;
+  os::advanceVirtualClock(now + (kStep << (stall ? simulation.random.below(kLongestStallShift + 1) : 0)));
 }
 
 }  // namespace
@@ -60,12 +69,16 @@ void startSimulationIfAsked() {
   os::fixRandomSeeds(seed);
   os::useVirtualClock(true);
   os::Random random(os::randomSeed());
-  simulation = {.yieldOdds = 1U << random.below(5),
+  simulation = {.random = os::Random(random.next()),
+                .yieldOdds = 1U << random.below(5),
                 .stallOdds = random.below(2) * 64,
-                .spinLimit = godebugInteger("simspin", kDefaultSpinSeconds) * kSecond};
+                .spinLimit = godebugInteger("simspin", kDefaultSpinSeconds) * kSecond,
+                .seenAt = os::realNanotime()};
+  enableSwitchPoints();
 }
 
 void stopSimulation() {
+  if (sched.simulating) disableSwitchPoints();
   os::unfixRandomSeeds();
   os::useVirtualClock(false);
 }
@@ -73,21 +86,24 @@ void stopSimulation() {
 G* pickSimulated(Processor* pp) {
   // Turning the ring by a few places costs little, and over several picks reaches all of a long one.
   constexpr uint32_t kLongestTurn = 16;
+  if (currentMachine()->departure != Departure::Yield) progress.fetch_add(1, std::memory_order_relaxed);
   demoteRunnext(pp);
   if (G* gp = nullptr; pp->runq.ringSize() < Processor::Runq::kCapacity && sched.runq.take(&gp, 1, 1) != 0) {
     runqput(pp, gp);
   }
   uint32_t size = pp->runq.ringSize();
   if (size == 0) return nullptr;
-  for (uint32_t turns = cheaprandn(std::min(size, kLongestTurn)); turns > 0; turns--) runqput(pp, pp->runq.pop());
+  uint32_t turns = size > 1 ? simulation.random.below(std::min(size, kLongestTurn)) : 0;
+  for (; turns > 0; turns--) runqput(pp, pp->runq.pop());
   takeStep();
   return runqget(pp);
 }
 
-void simulateSyncPoint() {
-  if (!onGoroutine() || getm()->noPreempt != 0) return;
+bool simulationSwitchesHere() {
+  if (!onGoroutine() || getm()->noPreempt != 0) return false;
   takeStep();
-  if (cheaprandn(simulation.yieldOdds) == 0 || currentProcessor()->attends(kAttendStop | kAttendFreeze)) gosched();
+  Processor* pp = currentProcessor();
+  return (hasPendingWork(pp) && simulation.random.below(simulation.yieldOdds) == 0) || pp->attends(kAttendStop | kAttendFreeze);
 }
 
 void simulatePoll(Nanos until, GList& ready) {
@@ -106,13 +122,13 @@ void simulatePoll(Nanos until, GList& ready) {
 }
 
 void checkSimulationProgress(const Processor* pp, Nanos now) {
-  Nanos time = os::nanotime();
-  if (std::exchange(simulation.seenTime, time) != time || pp->caller.load() != nullptr) simulation.seenAt = now;
+  uint64_t count = progress.load(std::memory_order_relaxed) + pp->syscalltick.read();
+  if (std::exchange(simulation.seenProgress, count) != count || pp->caller.load() != nullptr) simulation.seenAt = now;
   if (simulation.spinLimit <= 0 || now - simulation.seenAt < simulation.spinLimit) return;
   beginDying();
-  print("gort: a goroutine has run for ", simulation.spinLimit / kSecond,
-        " s without a channel operation, lock, sleep or yield, and a simulation switches only at those.\n"
-        "gort: if it is only slow, raise the limit with GODEBUG=simspin=SECONDS.\n");
+  print("gort: no goroutine has blocked or ended for ", simulation.spinLimit / kSecond,
+        " s. A simulation does not preempt, so it stays in a loop that never synchronises.\n"
+        "gort: if the program is only slow, raise the limit with GODEBUG=simspin=SECONDS.\n");
   fatal("goroutine spins in simulation");
 }
 

@@ -1,7 +1,9 @@
-// What signal handlers ask about an instruction. Nothing here locks or allocates.
+// What the scheduler and its signal handlers ask about instructions. Nothing here locks or allocates.
 #pragma once
 
 #include <stdint.h>
+
+#include "base/function_ref.h"
 
 namespace gort {
 
@@ -14,5 +16,9 @@ bool isPreemptible(uintptr_t pc);
 
 // Where to resume, with every register unchanged, if the instruction at `pc` faults in place of a nil check; else 0.
 uintptr_t faultHandler(uintptr_t pc);
+
+// The code that each table covers, and the addresses in it with GORT_STATE_SWITCH_POINT.
+void forEachCodeRange(FunctionRef<void(uintptr_t start, uintptr_t end)> visit);
+void forEachSwitchPoint(FunctionRef<void(uintptr_t)> visit);
 
 }  // namespace gort

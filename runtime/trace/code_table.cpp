@@ -33,6 +33,30 @@ uint64_t readNumber(const char*& at) {
   }
 }
 
+struct Row {
+  uintptr_t address;
+  int32_t lineChange = 0;
+  uint32_t site = 0;
+  uint32_t state = GORT_STATE_FRAMELESS;
+  uintptr_t faultHandler = 0;
+};
+
+// Visits those that begin at or before `last`, an address in the function. The final row is past it, and ends the loop.
+template <typename Visit>
+void forEachRow(uintptr_t entry, const char* details, uintptr_t last, Visit visit) {
+  const size_t siteCount = readUnaligned<gort_code_details>(details).site_count;
+  const char* at = details + sizeof(gort_code_details) + siteCount * sizeof(gort_code_site);
+  for (Row row{entry}; (row.address += readNumber(at)) <= last;) {
+    const uint64_t head = readNumber(at);
+    const uint64_t zigzag = head >> GORT_ROW_FLAG_BITS;
+    row.lineChange = static_cast<int32_t>((zigzag >> 1) ^ -(zigzag & 1));
+    if (head & GORT_ROW_SITE) row.site = readNumber(at);
+    if (head & GORT_ROW_STATE) row.state = readNumber(at);
+    row.faultHandler = (head & GORT_ROW_FAULT) != 0 ? entry + readNumber(at) : 0;
+    visit(row);
+  }
+}
+
 const gort_function* findFunction(uintptr_t pc) {
   return tables.find([pc](const gort_function* low, const gort_function* end) {
     for (size_t count = end - low; count > 1; count -= count / 2) {
@@ -65,22 +89,14 @@ CodePoint::CodePoint(uintptr_t pc) {
   readRows(pc);
 }
 
-// The last row is at the end of the function, past every `pc`, so it stops the loop.
 void CodePoint::readRows(uintptr_t pc) {
-  const size_t siteCount = readUnaligned<gort_code_details>(details_).site_count;
-  const char* at = details_ + sizeof(gort_code_details) + siteCount * sizeof(gort_code_site);
-  for (uintptr_t address = entry_; (address += readNumber(at)) <= pc;) {
-    const uint64_t head = readNumber(at);
-    const uint64_t zigzag = head >> GORT_ROW_FLAG_BITS;
-    line_ += static_cast<int32_t>((zigzag >> 1) ^ -(zigzag & 1));
-    if (head & GORT_ROW_SITE) site_ = readNumber(at);
-    if (head & GORT_ROW_STATE) state_ = readNumber(at);
-    startsRow_ = address == pc;
-    if (head & GORT_ROW_FAULT) {
-      const uintptr_t handler = entry_ + readNumber(at);
-      if (startsRow_) faultHandler_ = handler;
-    }
-  }
+  forEachRow(entry_, details_, pc, [&](const Row& row) {
+    line_ += row.lineChange;
+    site_ = row.site;
+    state_ = row.state;
+    startsRow_ = row.address == pc;
+    if (startsRow_) faultHandler_ = row.faultHandler;
+  });
 }
 
 bool CodePoint::preemptible() const {
@@ -126,6 +142,26 @@ CallSite::CallSite(uintptr_t returnAddress) {
     if (address == returnAddress) liveBits_ = at;
     at += (GORT_SAVED_REGISTERS + 2 * slots + CHAR_BIT - 1) / CHAR_BIT;
   }
+}
+
+void forEachCodeRange(FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
+  tables.find([&](const gort_function* first, const gort_function* end) -> const gort_function* {
+    visit(entryOf(*first), entryOf(end[-1]) + end[-1].size);
+    return nullptr;
+  });
+}
+
+void forEachSwitchPoint(FunctionRef<void(uintptr_t)> visit) {
+  tables.find([&](const gort_function* first, const gort_function* end) -> const gort_function* {
+    for (const gort_function* function = first; function != end; ++function) {
+      const char* details = followOffset(&function->details);
+      if (!readUnaligned<gort_code_details>(details).has_switch_points) continue;
+      forEachRow(entryOf(*function), details, entryOf(*function) + function->size - 1, [&](const Row& row) {
+        if (row.state & GORT_STATE_SWITCH_POINT) visit(row.address);
+      });
+    }
+    return nullptr;
+  });
 }
 
 bool isRegisteredCode(uintptr_t pc) { return findFunction(pc) != nullptr; }

@@ -1,9 +1,6 @@
 package sync
 
-import (
-	"sync/atomic"
-	_ "unsafe"
-)
+import _ "unsafe"
 
 // Mutex is a gort_mutex, with the fast paths that <gort/sync.h> lets a compiler inline.
 
@@ -15,19 +12,6 @@ func gortMutexTryLock(m *Mutex) bool
 
 //gort:c gort_mutex_unlock_slow
 func gortMutexUnlockSlow(m *Mutex, state int32) (status int32)
-
-//gort:c gort_simulating
-func gortSimulating() bool
-
-// A simulation switches goroutines only inside the runtime, so there every Lock goes through it.
-var gortAlwaysCall = gortSimulating()
-
-//gort:replace internal/sync.(*Mutex).Lock
-func gortLock(m *Mutex) {
-	if gortAlwaysCall || !atomic.CompareAndSwapInt32(&m.state, 0, mutexLocked) {
-		gortMutexLock(m)
-	}
-}
 
 //gort:replace internal/sync.(*Mutex).lockSlow
 func gortLockSlow(m *Mutex) { gortMutexLock(m) }

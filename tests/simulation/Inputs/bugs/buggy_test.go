@@ -1,0 +1,5 @@
+//go:build !fixed
+
+package bugs
+
+const fixed = false
