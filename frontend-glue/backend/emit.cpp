@@ -1,5 +1,6 @@
 // Code generation. The pipeline is assembled here because LLVM's own entry point hides the printer that our code table
 // attaches to.
+#include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
@@ -101,6 +102,8 @@ class LeanPassManager final : public llvm::legacy::PassManager {
 void addMachinePasses(llvm::TargetMachine& machine, llvm::legacy::PassManager& passes,
                       llvm::MachineModuleInfoWrapperPass* moduleInfo) {
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  // Without it LLVM believes that there is no memcpy, and copies a byte at a time.
+  passes.add(new llvm::RuntimeLibraryInfoWrapper(machine.getTargetTriple()));
   passes.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
   llvm::TargetPassConfig* config = machine.createPassConfig(passes);
   config->setDisableVerify(true);
