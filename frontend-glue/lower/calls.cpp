@@ -77,28 +77,41 @@ FunctionLowering::Invocation FunctionLowering::prepare(ast::CallExpr* call) {
   size_t fixed = signature->params.size() - (packs ? 1 : 0);
   for (size_t i = 0; i < fixed; ++i)
     invocation.args.push_back(assignable(given[i].value, signature->params[i], given[i].boxEscapes));
-  if (!packs) return invocation;
-
-  Value rest = zero(signature->params.back());
-  if (size_t count = given.size() - fixed) {
-    const Type* type = elementOf(rest.type);
-    Place array = allocate(check::ArrayType::get(type, static_cast<int64_t>(count)), call->variadicEscapes);
-    for (auto [position, argument] : llvm::enumerate(llvm::drop_begin(given, fixed)))
-      store(element(array, unit.word(position)), assignable(argument.value, type, argument.boxEscapes));
-    rest.parts = {array.address, unit.word(count), unit.word(count)};
+  if (packs) {
+    invocation.args.push_back(
+        pack(signature->params.back(), llvm::ArrayRef(given).drop_front(fixed), call->variadicEscapes));
   }
-  invocation.args.push_back(rest);
+
+  const check::Func* func = invocation.method ? invocation.method->method : invocation.func;
+  if (!func || !keepsIntegersAlive(*func)) return invocation;
+  for (const Argument& argument : given) {
+    if (argument.value.type != uintptrType()) continue;
+    if (auto* converted = dyn_cast<llvm::PtrToIntInst>(argument.value.scalar())) {
+      invocation.args.push_back({unsafePointerType(), {converted->getPointerOperand()}});
+      ++invocation.keptAlive;
+    }
+  }
   return invocation;
+}
+
+Value FunctionLowering::pack(const Type* slice, llvm::ArrayRef<Argument> given, bool escapes) {
+  if (given.empty()) return zero(slice);
+  const Type* type = elementOf(slice);
+  Place array = allocate(check::ArrayType::get(type, std::ssize(given)), escapes);
+  for (auto [position, argument] : llvm::enumerate(given))
+    store(element(array, unit.word(position)), assignable(argument.value, type, argument.boxEscapes));
+  return {slice, {array.address, unit.word(given.size()), unit.word(given.size())}};
 }
 
 Values FunctionLowering::invoke(Invocation invocation) {
   Values& args = invocation.args;
   at(invocation.source->pos);
+  const Values kept(args.end() - invocation.keptAlive, args.end());
+  args.pop_back_n(kept.size());
   check::Func* func = invocation.func;
   Callee callee;
   if (invocation.method) {
     Method method{args[0], invocation.method};
-    func = method.member->method;
     callee = calleeOf(method);
     args[0] = method.receiver;
   } else if (func) {
@@ -114,10 +127,7 @@ Values FunctionLowering::invoke(Invocation invocation) {
   }
 
   Values results = call(callee, args);
-  if (func && keepsIntegersAlive(*func)) {
-    for (const Value& arg : args)
-      if (arg.type == uintptrType() && isa<llvm::PtrToIntInst>(arg.scalar())) keepAlive(arg);
-  }
+  for (const Value& pointer : kept) keepAlive(pointer);
   return results;
 }
 

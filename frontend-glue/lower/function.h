@@ -111,6 +111,7 @@ class FunctionLowering : public Emitter {
     const check::Member* method = nullptr;
     ast::FuncLit* literal = nullptr;  // if it is called on the spot; it has no argument of its own
     Values args;
+    size_t keptAlive = 0;  // How many of the last `args` are not passed: pointers that others were converted from.
   };
   Values callValues(ast::CallExpr* call);
   Value conversion(ast::CallExpr* call);
@@ -121,6 +122,7 @@ class FunctionLowering : public Emitter {
     bool boxEscapes;
   };
   llvm::SmallVector<Argument, 4> arguments(ast::List<ast::Expr> exprs);
+  Value pack(const Type* slice, llvm::ArrayRef<Argument> given, bool escapes);
   Code staticFunction(ast::Ident* ident);
 
   // builtins.cpp

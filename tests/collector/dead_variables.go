@@ -6,6 +6,7 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"unsafe"
 	"weak"
 )
 
@@ -48,6 +49,12 @@ func throughPointer(variable **object, w weak.Pointer[object]) {
 	report("no longer pointed to", w) // CHECK: no longer pointed to false
 }
 
+//go:noinline
+//go:uintptrescapes
+func asIntegers(w weak.Pointer[object], addresses ...uintptr) {
+	report("passed as an integer", w) // CHECK: passed as an integer true
+}
+
 func parked() {
 	objects, done := make(chan *object), make(chan bool)
 	go func() {
@@ -67,5 +74,7 @@ func main() {
 	deferred()
 	o, w := create()
 	throughPointer(&o, w)
+	o, w = create()
+	asIntegers(w, uintptr(unsafe.Pointer(o)))
 	parked()
 }
