@@ -24,14 +24,15 @@ typedef struct gort_defer {
 /// The deferred calls of one activation of a function.
 ///
 /// When one of them recovers a panic, the runtime makes this frame `gort_current->defers` again, loads RBP from
-/// `resume_fp`, RSP from `resume_sp` and RAX with the frame's address, and jumps to `resume_pc`. Every other register
-/// is undefined there, so the function must have saved all callee-saved registers on entry. It then returns as usual.
+/// `resume_fp`, RSP with `resume_depth` bytes less and RAX with the frame's address, and jumps to `resume_pc`. Every
+/// other register is undefined there, so the function must have saved all callee-saved registers on entry. It then
+/// returns as usual.
 typedef struct gort_defer_frame {
   struct gort_defer_frame* parent;
   gort_defer* pending;  ///< The most recent record first.
   void* resume_pc;      ///< Null if no deferred call of this frame can recover; the record may then end here.
   void* resume_fp;
-  void* resume_sp;
+  size_t resume_depth;  ///< Not an address, which would keep the frame's lowest variable alive.
 } gort_defer_frame;
 
 /// A panic in progress, or a gort_goexit. `gort_current->panic` is the newest.

@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "backend/machine_flow.h"
+#include "backend/target.h"
 
 namespace gort::backend {
 namespace {
@@ -38,13 +39,25 @@ bool callsC(const MachineInstr& call) {
   return call.getOperand(0).isSymbol() || (callee != nullptr && callee->getCallingConv() == CallingConv::C);
 }
 
-// As one that defers does. Its variables may then be reached by way of the heap, where the collector does not look.
-bool publishesAVariable(const Function& function) {
-  return any_of(instructions(function), [](const Instruction& instruction) {
+// The variables that may be reached by way of the goroutine's descriptor or the heap, whatever the function does later.
+BitVector publishedVariables(const MachineFunction& function) {
+  const MachineFrameInfo& frame = function.getFrameInfo();
+  BitVector published(frame.getObjectIndexEnd());
+  // The collector does not follow pointers from the heap to a stack, so nothing says what such a path leads to.
+  if (function.getFunction().hasFnAttribute(kDefersOnHeapAttribute)) return published.set();
+  for (const Instruction& instruction : instructions(function.getFunction())) {
     const auto* store = dyn_cast<StoreInst>(&instruction);
-    return store != nullptr && isa<AllocaInst>(getUnderlyingObject(store->getValueOperand())) &&
-           !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
-  });
+    const auto* variable = store ? dyn_cast<AllocaInst>(getUnderlyingObject(store->getValueOperand())) : nullptr;
+    if (variable == nullptr) continue;
+    const Value* holder = getUnderlyingObject(store->getPointerOperand());
+    if (isa<AllocaInst>(holder)) continue;
+    const bool isDescriptor = isa<CallInst>(holder) && cast<CallInst>(holder)->isInlineAsm();
+    if (!isDescriptor) return published.set();
+    for (int slot = 0; slot < frame.getObjectIndexEnd(); ++slot) {
+      if (frame.getObjectAllocation(slot) == variable) published.set(slot);
+    }
+  }
+  return published;
 }
 
 // Call 0 is none.
@@ -76,10 +89,10 @@ void SlotLiveness::findScopes(MachineFunction& function) {
         inScope[slot.getIndex()] = instruction.getOpcode() != TargetOpcode::LIFETIME_END;
     }
   };
-  publishes_ = publishesAVariable(function.getFunction());
+  published_ = publishedVariables(function);
   solveFlow(function, Flow::Forward, slots, step, [&](const MachineInstr& call, const BitVector& inScope) {
     // Checks that fail are most of a function's calls, and worth an entry only if deferred calls run on top of them.
-    if (!returns(call) && !publishes_ && !function.getFunction().doesNotReturn()) return;
+    if (!returns(call) && published_.none() && !function.getFunction().doesNotReturn()) return;
     byCall_.push_back({inScope, {}});
     number(call, function, byCall_.size());
   });
@@ -88,6 +101,7 @@ void SlotLiveness::findScopes(MachineFunction& function) {
 void SlotLiveness::followMerges() {
   for (auto [slot, mention] : enumerate(mentions_)) {
     if (mention == nullptr || mention->getIndex() == static_cast<int>(slot)) continue;
+    if (published_[slot]) published_.set(mention->getIndex());
     for (auto& [inScope, live] : byCall_) {
       if (inScope[slot]) inScope.set(mention->getIndex());
     }
@@ -109,9 +123,9 @@ void SlotLiveness::findLaterUses(MachineFunction& function) {
   solveFlow(function, Flow::Backward, slots, step, [&](const MachineInstr& call, const BitVector& usedLater) {
     if (call.getCFIType() == 0) return;
     const BitVector& inScope = scopes[call.getCFIType() - 1].inScope;
-    const bool keepsVariables = publishes_ || callsC(call);
+    const bool keepsVariables = callsC(call);
     BitVector& live = byCall_.emplace_back(Slots{inScope, usedLater}).live;
-    for (unsigned slot = 0; slot < inScope.size(); ++slot) live[slot] = inScope[slot] && (live[slot] || keepsVariables);
+    for (unsigned slot = 0; slot < inScope.size(); ++slot) live[slot] = inScope[slot] && (live[slot] || keepsVariables || published_[slot]);
     number(call, function, byCall_.size());
   });
 }

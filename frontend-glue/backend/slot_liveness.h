@@ -35,7 +35,7 @@ class SlotLiveness {
   const Slots* during(const llvm::MachineInstr& call) const;
 
  private:
-  bool publishes_ = false;
+  llvm::BitVector published_;
   std::vector<Slots> byCall_;
   llvm::SmallVector<const llvm::MachineOperand*> mentions_;  // One for each variable, which colouring rewrites.
 };

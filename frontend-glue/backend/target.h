@@ -12,6 +12,8 @@ namespace gort::backend {
 
 // Set by lowering on functions that a signal must not preempt.
 inline constexpr char kNoPreemptAttribute[] = "gort-nopreempt";
+// On a function whose list of deferred calls may pass through the heap.
+inline constexpr char kDefersOnHeapAttribute[] = "gort-defers-on-heap";
 
 // Owned by the calling thread.
 llvm::TargetMachine& targetMachine(const Options& options);

@@ -145,6 +145,8 @@ void FunctionLowering::enterDeferFrame(ast::BlockStmt& body, const ast::FuncFact
     return !isa<ast::Expr>(node);
   });
 
+  if (defers_.anyOnHeap || facts.defersInRangeBody) function->addFnAttr("gort-defers-on-heap");
+
   // Words that are never written are left out, since the collector would take what they hold for pointers.
   constexpr int64_t kWordsWithoutResuming = offsetof(gort_defer_frame, resume_fp) / kWordSize;
   llvm::SmallVector<const Type*, 8> fields{
@@ -196,8 +198,10 @@ void FunctionLowering::resumePoint(const Type* exitRecord) {
       "movq %rbp, " +
       std::to_string(offsetof(gort_defer_frame, resume_fp)) +
       "(%rax)\n"
-      "movq %rsp, " +
-      std::to_string(offsetof(gort_defer_frame, resume_sp)) + "(%rax)";
+      "movq %rbp, %rcx\n"
+      "subq %rsp, %rcx\n"
+      "movq %rcx, " +
+      std::to_string(offsetof(gort_defer_frame, resume_depth)) + "(%rax)";
   std::string constraints = "={ax},0,!i,~{memory},~{flags},~{rbx},~{rcx},~{rdx},~{rsi},~{rdi}";
   for (int i = 8; i < 16; ++i) constraints += ",~{r" + std::to_string(i) + "}";
   for (int i = 0; i < 16; ++i) constraints += ",~{xmm" + std::to_string(i) + "}";

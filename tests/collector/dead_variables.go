@@ -43,6 +43,17 @@ func deferred() weak.Pointer[object] {
 }
 
 //go:noinline
+func deferredBesideLoop() {
+	o, w := create()
+	held := [2]*object{o}
+	defer func() { use(held[0]) }()
+	for range 2 {
+		defer report("behind calls deferred in a loop", w) // CHECK-COUNT-2: behind calls deferred in a loop true
+	}
+	held[1] = nil
+}
+
+//go:noinline
 func throughPointer(variable **object, w weak.Pointer[object]) {
 	report("while pointed to", w) // CHECK: while pointed to true
 	use(*variable)
@@ -72,6 +83,7 @@ func parked() {
 func main() {
 	local()
 	deferred()
+	deferredBesideLoop()
 	o, w := create()
 	throughPointer(&o, w)
 	o, w = create()
