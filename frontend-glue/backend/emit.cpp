@@ -18,7 +18,7 @@
 #include "backend/backend.h"
 #include "backend/code_table.h"
 #include "backend/gc.h"
-#include "backend/long_copies.h"
+#include "backend/byte_routines.h"
 #include "backend/saved_registers.h"
 #include "backend/slot_liveness.h"
 #include "backend/target.h"
@@ -120,6 +120,7 @@ void addMachinePasses(llvm::TargetMachine& machine, llvm::legacy::PassManager& p
 llvm::Expected<std::string> emitObject(llvm::Module& module, const Options& options, Output output) {
   lowerForCollector(module, options);
   makeLongCopiesPreemptible(module);
+  useOwnComparison(module);
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
   if (output == Output::FinalIR) {

@@ -49,7 +49,7 @@ int refundForChecks(const llvm::Function& callee) {
     if (++blocks > kMostBlocks) return 0;
     if (isCold(block)) refund += kCostOfCheck;
   }
-  return std::min(refund, 4 * kCostOfCheck);
+  return std::min(refund, 8 * kCostOfCheck);
 }
 
 // Lowering passes a context only to a closure, which is usually called from this one place.

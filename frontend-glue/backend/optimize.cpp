@@ -18,7 +18,9 @@ namespace {
 
 constexpr char kCanonicalize[] = "lower-expect,simplifycfg,sroa,early-cse";
 constexpr char kAfterInlining[] = "sroa,early-cse<memssa>," COMBINE "," TIDY;
-constexpr char kBranches[] = "jump-threading,correlated-propagation,constraint-elimination," TIDY;
+// The last pass joins loads of single bytes, once no check lies between them and before reassociation scatters them.
+constexpr char kBranches[] =
+    "jump-threading,correlated-propagation,constraint-elimination," TIDY ",aggressive-instcombine";
 constexpr char kLoops[] =
     "reassociate,loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
     "licm<allowspeculation>,simple-loop-unswitch)," TIDY "," COMBINE
@@ -112,7 +114,7 @@ class Optimizer {
       passes_.forgetAnalyses(function);
       passes_.run("sroa", function);
     }
-    if (function.size() == 1) return passes_.run("memcpyopt,dse", function);
+    if (function.size() == 1) return passes_.run("aggressive-instcombine,memcpyopt,dse", function);
     passes_.run(kBranches, function);
     if (hasLoop(function)) passes_.run(kLoops, function);
     passes_.run(kRedundancy, function);

@@ -57,6 +57,18 @@ void forEachRow(uintptr_t entry, const char* details, uintptr_t last, Visit visi
   }
 }
 
+// What the rows say about recently seen addresses, since programs that log ask about the same few again and again.
+// An entry is one word, so it is never torn; relaxed, since the tables do not change.
+struct alignas(uint64_t) KnownPoint {
+  uint64_t page : 20;
+  uint64_t line : 22;
+  uint64_t site : 13;
+  uint64_t state : 8;
+  uint64_t startsRow : 1;
+};
+constexpr size_t kKnownPoints = 4096;
+std::atomic<KnownPoint> knownPoints[kKnownPoints];
+
 const gort_function* findFunction(uintptr_t pc) {
   return tables.find([pc](const gort_function* low, const gort_function* end) {
     for (size_t count = end - low; count > 1; count -= count / 2) {
@@ -85,11 +97,19 @@ CodePoint::CodePoint(uintptr_t pc) {
   if (function == nullptr) return;
   entry_ = entryOf(*function);
   details_ = followOffset(&function->details);
-  line_ = frame().start_line;
   readRows(pc);
 }
 
 void CodePoint::readRows(uintptr_t pc) {
+  std::atomic<KnownPoint>& entry = knownPoints[pc % kKnownPoints];
+  if (const KnownPoint known = entry.load(std::memory_order_relaxed); known.page == pc / kKnownPoints) {
+    line_ = known.line;
+    site_ = known.site;
+    state_ = known.state;
+    startsRow_ = known.startsRow;
+    return;
+  }
+  line_ = frame().start_line;
   forEachRow(entry_, details_, pc, [&](const Row& row) {
     line_ += row.lineChange;
     site_ = row.site;
@@ -97,6 +117,9 @@ void CodePoint::readRows(uintptr_t pc) {
     startsRow_ = row.address == pc;
     if (startsRow_) faultHandler_ = row.faultHandler;
   });
+  const KnownPoint known{pc / kKnownPoints, static_cast<uint64_t>(line_), site_, state_, startsRow_};
+  const bool fits = known.page == pc / kKnownPoints && known.line == line_ && known.site == site_ && known.state == state_;
+  if (fits && faultHandler_ == 0) entry.store(known, std::memory_order_relaxed);
 }
 
 bool CodePoint::preemptible() const {

@@ -1,4 +1,4 @@
-// Finding and counting bytes, for internal/bytealg.
+// Finding, counting and comparing bytes.
 #include "kernel.h"
 
 namespace {
@@ -26,7 +26,29 @@ GORT_KERNEL_PART("sse2") intptr_t firstMatch(size_t base, uint64_t matches) {
   return matches != 0 ? static_cast<intptr_t>(base + __builtin_ctzll(matches)) : -1;
 }
 
+// Compares both ends, which cover `size` bytes if that is from one to two Words.
+template <class Word>
+GORT_KERNEL_PART("sse2") bool endsDiffer(const uint8_t* a, const uint8_t* b, size_t size) {
+  Word words[4];
+  memcpy(&words[0], a, sizeof(Word));
+  memcpy(&words[1], b, sizeof(Word));
+  memcpy(&words[2], a + size - sizeof(Word), sizeof(Word));
+  memcpy(&words[3], b + size - sizeof(Word), sizeof(Word));
+  return ((words[0] ^ words[1]) | (words[2] ^ words[3])) != 0;
+}
+
+GORT_KERNEL_PART("sse2") int differs(const uint8_t* a, const uint8_t* b, size_t size) {
+  if (size < 4) return size != 0 && (endsDiffer<uint8_t>(a, b, size) || a[size / 2] != b[size / 2]);
+  if (size <= 8) return endsDiffer<uint32_t>(a, b, size);
+  if (size <= 16) return endsDiffer<uint64_t>(a, b, size);
+  if (size <= 32) return (match16(a, load128(b)) & match16(a + size - 16, load128(b + size - 16))) ^ 0xffff;
+  return a == b ? 0 : memcmp(a, b, size);
+}
+
 }  // namespace
+
+// In place of bcmp, whose masked loads take 300 ns on the null pointer of an empty string.
+GORT_KERNEL("sse2") int gort_go_differs(const uint8_t* a, const uint8_t* b, size_t size) { return differs(a, b, size); }
 
 GORT_KERNEL("sse2") intptr_t gort_go_index_byte(const uint8_t* text, size_t size, uint8_t byte) {
   const __m128i wanted = _mm_set1_epi8(static_cast<char>(byte));
@@ -81,7 +103,7 @@ GORT_KERNEL("sse2") intptr_t gort_go_index(const uint8_t* text, size_t size, con
                                      : matchShort(start, left, first) & matchShort(start + length - 1, left, last);
     for (; candidates != 0; candidates &= candidates - 1) {
       const size_t offset = __builtin_ctz(candidates);
-      if (length == 2 || memcmp(start + offset + 1, word + 1, length - 2) == 0)
+      if (differs(start + offset + 1, word + 1, length - 2) == 0)
         return static_cast<intptr_t>(at + offset);
     }
   }
@@ -91,7 +113,12 @@ GORT_KERNEL("sse2") intptr_t gort_go_index(const uint8_t* text, size_t size, con
 // Returns -1, 0 or 1. Short keys, which most are, never leave this function.
 GORT_KERNEL("sse2") intptr_t gort_go_compare(const uint8_t* a, size_t sizeA, const uint8_t* b, size_t sizeB) {
   const size_t size = sizeA < sizeB ? sizeA : sizeB;
+  constexpr size_t kLong = 128;
   size_t at = 0;
+  if (size >= kLong) {
+    if (const int order = a == b ? 0 : memcmp(a, b, size)) return order < 0 ? -1 : 1;
+    at = size;
+  }
   for (; at + 16 <= size; at += 16) {
     const uint32_t differences = match16(a + at, load128(b + at)) ^ 0xffff;
     if (differences == 0) continue;

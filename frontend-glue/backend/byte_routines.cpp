@@ -1,4 +1,4 @@
-#include "backend/long_copies.h"
+#include "backend/byte_routines.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -41,6 +41,16 @@ void makeLongCopiesPreemptible(llvm::Module& module) {
       if (copy == nullptr) break;
       if (mayBeLong(*copy) && !copy->getFunction()->hasFnAttribute(kNoPreemptAttribute)) callRuntime(*copy);
     }
+  }
+}
+
+void useOwnComparison(llvm::Module& module) {
+  llvm::Function* library = module.getFunction("bcmp");
+  if (library == nullptr) return;
+  for (llvm::User* user : llvm::make_early_inc_range(library->users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    if (!llvm::isa<llvm::Constant>(call->getArgOperand(2)))
+      call->setCalledFunction(module.getOrInsertFunction("gort_go_differs", library->getFunctionType()));
   }
 }
 
