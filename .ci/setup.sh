@@ -6,7 +6,7 @@ go_release=1.26.3
 
 build_packages=(cmake ninja-build g++ python3 clang-22 lld-22 llvm-22-dev libzstd-dev zlib1g-dev libboost1.81-dev
   libboost-context1.81-dev libboost-fiber1.81-dev libgtest-dev llvm-22-tools)
-test_packages=(python3-psutil libclang-rt-22-dev iproute2 gdb pkg-config file patch)
+test_packages=(python3-psutil libclang-rt-22-dev iproute2 gdb pkg-config file patch curl openssl)
 lint_packages=(clang-format-22 clang-tidy-22 git)
 
 say() {

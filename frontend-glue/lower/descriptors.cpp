@@ -28,6 +28,12 @@ enum Header : uint64_t {
 
 enum TypeFlag : uint8_t { kUncommon = 1, kNamed = 4, kRegularMemory = 8, kMaskOnDemand = 16, kDirectInterface = 32 };
 enum NameFlag : uint8_t { kExported = 1, kHasTag = 2, kHasPackage = 4, kEmbedded = 8 };
+
+// An unnamed pointer type goes by what it points to.
+bool hasExportedName(const Type* type) {
+  const auto* named = dyn_cast<check::NamedType>(isa<check::PointerType>(type) ? elementOf(type) : type);
+  return named && named->object->name.isExported();
+}
 enum MapFlag : uint8_t { kNeedKeyUpdate = 1, kHashMightPanic = 2, kIndirectKey = 4, kIndirectElement = 8 };
 enum class ReflectKind : uint8_t {
   Array = 17,
@@ -253,7 +259,7 @@ class DescriptorWriter {
     data_.putInteger(kKind, 1, static_cast<uint64_t>(reflectKind(base_)));
     if (check::isComparable(type_)) data_.put(kEqual, funcValue(equalFunction(unit_, type_)));
     data_.put(kMask, mask(layout.pointerBytes));
-    data_.putShortAddress(kString, name(reflectName(type_)));
+    data_.putShortAddress(kString, name(reflectName(type_), hasExportedName(type_) ? kExported : 0));
     // Reflect can make a missing pointer type, but not its methods.
     if (isa<check::NamedType>(type_) || (isa<check::StructType>(type_) && !check::methodSet(pointerTo(type_)).empty()))
       data_.putShortAddress(kPointerToThis, unit_.descriptor(pointerTo(type_)));

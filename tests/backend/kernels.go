@@ -120,10 +120,11 @@ func main() {
 				other[at] = 9
 				word := text[at:min(size, at+2+at%70)]
 				results = append(results, bytes.IndexByte(other, 9), bytes.Compare(text, other), bytes.Compare(other, text[:at]),
-					bytes.Index(text, word), bytes.Index(other, word))
+					bytes.Index(text, word), bytes.Index(other, word), bytes.Equal(text, other))
 				other[at] = text[at]
 			}
-			results = append(results, bytes.IndexByte(text, 9), bytes.Count(text, []byte{1}), bytes.Compare(text, other))
+			results = append(results, bytes.IndexByte(text, 9), bytes.Count(text, []byte{1}), bytes.Compare(text, other),
+				bytes.Equal(text, other))
 		}
 		return results
 	})
