@@ -34,11 +34,12 @@ void evenOutYielders(Processor* pp) {
   for (uint32_t i = 0; i < count; i++) runqput(pp, batch[i]);
 }
 
-// What the goroutine after next will touch first; its descriptor was fetched on an earlier turn.
+// The stack of the next goroutine, whose descriptor was fetched on an earlier turn, and the descriptor of a later one.
 void prefetchUpcoming(Processor* pp) {
   constexpr uint32_t kDescriptorsAhead = 3;
-  if (pp->runq.added() - pp->runq.taken() <= kDescriptorsAhead) return;
-  GFreeCache::prefetchG(pp->runq.upcoming(kDescriptorsAhead));
+  uint32_t queued = pp->runq.added() - pp->runq.taken();
+  if (queued != 0) prefetchStack(pp->runq.upcoming(0));
+  if (queued > kDescriptorsAhead) GFreeCache::prefetchG(pp->runq.upcoming(kDescriptorsAhead));
 }
 
 }  // namespace

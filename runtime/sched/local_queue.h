@@ -5,6 +5,13 @@
 
 namespace gort {
 
+// Among thousands of goroutines, the top of each stack is a miss in the cache and in the TLB. A thief may own `gp` by
+// now, which only makes this useless.
+__attribute__((no_sanitize("thread"))) inline void prefetchStack(const G* gp) {
+  const char* top = gp->saved != nullptr ? gp->saved : static_cast<const char*>(gp->context);
+  for (size_t line = 0; line < 3; ++line) __builtin_prefetch(top + line * kCacheLine);
+}
+
 // Moves half of a full ring to the global queue, and `gp` behind it.
 void runqputSlow(Processor* pp, G* gp);
 

@@ -216,6 +216,7 @@ void goready(G* gp) {
   Processor* pp = currentProcessor();
   if (GORT_UNLIKELY(pp == nullptr)) return readyWithoutP(gp);
   runqputNext(pp, gp);
+  prefetchStack(gp);
   announceWork();
 }
 
