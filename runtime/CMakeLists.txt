@@ -32,7 +32,8 @@ endforeach()
 # GORT_DEBUG turns on assertions and the check of lock order. It changes headers, so the unit tests get it too.
 set(checks)
 if(GORT_SANITIZE STREQUAL "address")
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # Variables must stay on the real stack, where the collector and the evictor find them.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize-address-use-after-return=never)
   set(checks GORT_DEBUG GORT_SANITIZER GORT_SANITIZE_ADDRESS)
 elseif(GORT_SANITIZE STREQUAL "thread")
   set(sanitizers -fsanitize=thread)

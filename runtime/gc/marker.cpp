@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/intended_race.h"
 #include "mem/pointer_masks.h"
 
 namespace gort::gc {
@@ -81,6 +82,9 @@ class Marker::Session {
   size_t work = 0;
 
  private:
+  // The program writes pointers meanwhile, and the barrier covers whichever value is missed. The allocator reads and
+  // writes state bytes, but never makes or looks for a white one.
+  [[no_unique_address]] IntendedRace race_;
   Marker& marker_;
   Grey* top_;
   size_t markedBytes_ = 0;

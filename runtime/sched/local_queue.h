@@ -1,15 +1,17 @@
 // How a P queues goroutines and picks the next: runnext, its ring, and its traffic with the global queue.
 #pragma once
 
+#include "base/intended_race.h"
 #include "sched/state.h"
 
 namespace gort {
 
 // Among thousands of goroutines, the top of each stack is a miss in the cache and in the TLB. A thief may own `gp` by
 // now, which only makes this useless.
-__attribute__((no_sanitize("thread"))) inline void prefetchStack(const G* gp) {
-  const char* top = gp->saved != nullptr ? gp->saved : static_cast<const char*>(gp->context);
-  for (size_t line = 0; line < 3; ++line) __builtin_prefetch(top + line * kCacheLine);
+inline void prefetchStack(const G* gp) {
+  IntendedRace race;
+  auto top = reinterpret_cast<uintptr_t>(gp->saved != nullptr ? gp->saved : gp->context);
+  for (size_t line = 0; line < 3; ++line) __builtin_prefetch(reinterpret_cast<void*>(top + line * kCacheLine));
 }
 
 // Moves half of a full ring to the global queue, and `gp` behind it.

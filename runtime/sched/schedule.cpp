@@ -38,7 +38,7 @@ G* receive(Machine* mp, Transfer from) {
     (*mp->borrowed)();
     return gp;
   }
-  mp->curg = nullptr;
+  __atomic_store_n(&mp->curg, nullptr, __ATOMIC_RELAXED);
   if (mp->departure == Departure::Syscall || mp->departure == Departure::Reacquire) {
     gp->context = from.fctx;
     if (mp->departure == Departure::Syscall) syscallOnG0(mp, gp);

@@ -14,7 +14,7 @@ namespace gort {
 inline bool hasHome(const G* gp) { return (gp->flags & (kGStarted | kGSharesHome)) != 0; }
 
 inline void setCurrentG(Machine* mp, G* gp) {
-  mp->curg = gp;
+  __atomic_store_n(&mp->curg, gp, __ATOMIC_RELAXED);
   GORT_TLS_STORE(gort_current, gp);
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/env.h"
+#include "base/intended_race.h"
 #include "os/clock.h"
 #include "sched/idle.h"
 #include "sched/procs.h"
@@ -83,6 +84,8 @@ bool preemptIfOverdue(Processor* pp, Nanos now) {
     checkSimulationProgress(pp, now);
     return false;
   }
+  // A stale answer only makes a preemption come early or a round late.
+  IntendedRace race;
   const Home* home = occupiedHome(pp);
   bool homeWanted = home != nullptr && home->lock.isWanted();
   if (homeWanted && home->urgent.load(std::memory_order_relaxed)) {

@@ -108,10 +108,9 @@ func stringtoslicerune(buffer runeBuffer, s string) []rune {
 }
 
 func slicerunetostring(buffer byteBuffer, runes []rune) string {
-	var scratch [maxRuneBytes]byte
 	size := 0
 	for _, r := range runes {
-		size += encoderune(&scratch, r)
+		size += encodedSize(r)
 	}
 	if size == 0 {
 		return ""
@@ -119,11 +118,9 @@ func slicerunetostring(buffer byteBuffer, runes []rune) string {
 	// The copy is bounded, because another goroutine may change the runes between the two passes.
 	room, used := unsafe.Slice((*byte)(stringRoom(buffer, size)), size), 0
 	for _, r := range runes {
-		if uint32(r) < 0x80 && used < size {
-			room[used] = byte(r)
-			used++
-		} else {
-			used += copy(room[used:], scratch[:encoderune(&scratch, r)])
+		if next := used + encodedSize(r); next <= size {
+			encoderune(room[used:], r)
+			used = next
 		}
 	}
 	return unsafe.String(&room[0], used)
@@ -135,7 +132,8 @@ func intstring(buffer byteBuffer, value int64) string {
 		r = replacementRune
 	}
 	var encoded [maxRuneBytes]byte
-	return slicebytetostring(buffer, &encoded[0], encoderune(&encoded, r))
+	encoderune(encoded[:], r)
+	return slicebytetostring(buffer, &encoded[0], encodedSize(r))
 }
 
 //gort:c strlen

@@ -9,56 +9,68 @@ func isScalarValue(r rune) bool { return uint32(r) < 0xD800 || 0xE000 <= r && r 
 
 // decoderune returns the rune that starts at s[at], and where the next one starts.
 func decoderune(s string, at int) (r rune, next int) {
-	lead := rune(s[at])
-	var size int
-	var least rune
-	switch {
-	case lead < 0x80:
-		return lead, at + 1
-	case lead&0xE0 == 0xC0:
-		r, size, least = lead&0x1F, 2, 0x80
-	case lead&0xF0 == 0xE0:
-		r, size, least = lead&0x0F, 3, 0x800
-	case lead&0xF8 == 0xF0:
-		r, size, least = lead&0x07, 4, 0x10000
+	s = s[at:]
+	if s[0] < 0x80 {
+		return rune(s[0]), at + 1
 	}
-	if size == 0 || size > len(s)-at {
-		return replacementRune, at + 1
-	}
-	for i := at + 1; i < at+size; i++ {
-		b := s[i]
-		if b&0xC0 != 0x80 {
-			return replacementRune, at + 1
+	// One load holds the whole sequence, so its marker bits are all tested at once.
+	var word uint32
+	if len(s) >= maxRuneBytes {
+		word = uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+	} else {
+		for i := range len(s) {
+			word |= uint32(s[i]) << (8 * i)
 		}
-		r = r<<6 | rune(b&0x3F)
 	}
-	if r < least || !isScalarValue(r) {
-		return replacementRune, at + 1
+	payload := func(i int) rune { return rune(word >> (8 * i) & 0x3F) }
+	switch {
+	case word&0xC0E0 == 0x80C0:
+		if r = payload(0)<<6 | payload(1); r >= 0x80 {
+			return r, at + 2
+		}
+	case word&0xC0C0F0 == 0x8080E0:
+		if r = payload(0)&0x0F<<12 | payload(1)<<6 | payload(2); r >= 0x800 && isScalarValue(r) {
+			return r, at + 3
+		}
+	case word&0xC0C0C0F8 == 0x808080F0:
+		if r = payload(0)&0x07<<18 | payload(1)<<12 | payload(2)<<6 | payload(3); r >= 0x10000 && isScalarValue(r) {
+			return r, at + 4
+		}
 	}
-	return r, at + size
+	return replacementRune, at + 1
 }
 
-func encoderune(out *[maxRuneBytes]byte, r rune) (size int) {
+//gort:inline
+func encodedSize(r rune) int {
+	switch {
+	case uint32(r) < 0x80:
+		return 1
+	case uint32(r) < 0x800:
+		return 2
+	case r < 0x10000 || !isScalarValue(r):
+		return 3
+	}
+	return 4
+}
+
+// encoderune needs encodedSize(r) bytes of room.
+//
+//gort:inline
+func encoderune(out []byte, r rune) {
 	if !isScalarValue(r) {
 		r = replacementRune
 	}
-	var lead byte
-	switch {
-	case r < 0x80:
-		lead, size = 0, 1
-	case r < 0x800:
-		lead, size = 0xC0, 2
-	case r < 0x10000:
-		lead, size = 0xE0, 3
+	follower := func(shift int) byte { return 0x80 | byte(r>>shift)&0x3F }
+	switch encodedSize(r) {
+	case 1:
+		out[0] = byte(r)
+	case 2:
+		out[0], out[1] = 0xC0|byte(r>>6), follower(0)
+	case 3:
+		out[0], out[1], out[2] = 0xE0|byte(r>>12), follower(6), follower(0)
 	default:
-		lead, size = 0xF0, 4
+		out[0], out[1], out[2], out[3] = 0xF0|byte(r>>18), follower(12), follower(6), follower(0)
 	}
-	for i := size - 1; i > 0; i-- {
-		out[i] = 0x80 | byte(r)&0x3F
-		r >>= 6
-	}
-	out[0] = lead | byte(r)
-	return size
 }
 
 func countrunes(s string) (count int) {

@@ -158,6 +158,7 @@ TEST(Signals, AnEarlierHandlerIsCalledAndPutBack) {
 }
 
 TEST(Signals, AreQueuedForAGoroutine) {
+  SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS();
   withRuntime(
       1,
       [] {
@@ -171,6 +172,7 @@ TEST(Signals, AreQueuedForAGoroutine) {
 }
 
 TEST(AllThreads, EachThreadMakesTheCall) {
+  SKIP_WITHOUT_ASYNCHRONOUS_SIGNALS();
   withRuntime(
       3,
       [] {
