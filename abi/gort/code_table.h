@@ -41,8 +41,8 @@ enum {
 enum {
   GORT_STATE_INDIVISIBLE = 1,  ///< No preemption after the row's first instruction has begun, until the next row.
   GORT_STATE_FRAMELESS = 2,    ///< The frame pointer is still the caller's.
-  /// The row begins with a no-op of GORT_SWITCH_POINT_SIZE bytes, where the red zone is unused. A simulation that starts
-  /// after the table is registered rewrites it, and may switch goroutines there as preemption would.
+  /// The row begins with a no-op of GORT_SWITCH_POINT_SIZE bytes, where the red zone is unused. A simulation that
+  /// starts after the table is registered rewrites it, and may switch goroutines there as preemption would.
   GORT_STATE_SWITCH_POINT = 4,
   GORT_SWITCH_POINT_SIZE = 5,
   GORT_STATE_DEPTH_SHIFT = 3,  ///< Above the flags: words from the stack pointer to the return address, if frameless.

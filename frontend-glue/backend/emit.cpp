@@ -16,9 +16,9 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "backend/backend.h"
+#include "backend/byte_routines.h"
 #include "backend/code_table.h"
 #include "backend/gc.h"
-#include "backend/byte_routines.h"
 #include "backend/saved_registers.h"
 #include "backend/slot_liveness.h"
 #include "backend/target.h"

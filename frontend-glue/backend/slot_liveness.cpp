@@ -125,7 +125,8 @@ void SlotLiveness::findLaterUses(MachineFunction& function) {
     const BitVector& inScope = scopes[call.getCFIType() - 1].inScope;
     const bool keepsVariables = callsC(call);
     BitVector& live = byCall_.emplace_back(Slots{inScope, usedLater}).live;
-    for (unsigned slot = 0; slot < inScope.size(); ++slot) live[slot] = inScope[slot] && (live[slot] || keepsVariables || published_[slot]);
+    for (unsigned slot = 0; slot < inScope.size(); ++slot)
+      live[slot] = inScope[slot] && (live[slot] || keepsVariables || published_[slot]);
     number(call, function, byCall_.size());
   });
 }

@@ -45,8 +45,7 @@ FunctionLowering::FunctionLowering(Unit& unit, Code code, FunctionName name, Pos
                                    check::Substitution& substitution)
     : Emitter(unit, code, name.display, pos, isWrapper), name_(std::move(name)), substitution_(substitution) {}
 
-FunctionLowering::FunctionLowering(FunctionLowering& parent, Code code, FunctionName name, Pos pos,
-                                   bool isWrapper)
+FunctionLowering::FunctionLowering(FunctionLowering& parent, Code code, FunctionName name, Pos pos, bool isWrapper)
     : FunctionLowering(parent.unit, code, std::move(name), pos, isWrapper, parent.substitution_) {
   file_ = parent.file_;
   typeSafe = parent.typeSafe;

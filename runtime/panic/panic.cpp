@@ -47,7 +47,8 @@ GORT_ALWAYS_INLINE gort_defer_frame* dispatch(gort_goroutine& self, const gort_p
 // Forgets the panics that were raised deeper than `frame`. A Goexit among them cannot be cancelled, and goes on.
 [[noreturn]] void resumeAfterRecovery(gort_goroutine& self, gort_defer_frame& frame) {
   if (frame.resume_pc == nullptr) misuse("gort_panic_recover", "the frame that recovers has no resume_pc");
-  for (; self.panic != nullptr && static_cast<void*>(self.panic) < resumeStackPointer(frame); self.panic = self.panic->older) {
+  for (; self.panic != nullptr && static_cast<void*>(self.panic) < resumeStackPointer(frame);
+       self.panic = self.panic->older) {
     if (self.panic->is_goexit) finishGoexit(self);
     panicsInProgress.fetch_sub(1, std::memory_order_relaxed);
   }

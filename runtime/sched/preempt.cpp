@@ -49,7 +49,9 @@ void yieldToPreemption(Machine* mp, Processor* pp) {
 extern "C" GORT_HIDDEN __attribute__((used)) void gortPreempted(void* vectorRegisters, uintptr_t frame) {
   const bool atSwitchPoint = vectorRegisters == gortSwitchPointBuffer;
   if (atSwitchPoint && !simulationSwitchesHere()) return;
-  auto spareBuffer = [=]() -> void*& { return atSwitchPoint ? gortSwitchPointBuffer : currentMachine()->registerBuffer; };
+  auto spareBuffer = [=]() -> void*& {
+    return atSwitchPoint ? gortSwitchPointBuffer : currentMachine()->registerBuffer;
+  };
   G* gp = getg();
   spareBuffer() = newRegisterBuffer();
   *gp->waitSpaceAs<PreemptedState>() = {vectorRegisters, frame};

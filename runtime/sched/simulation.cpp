@@ -103,7 +103,8 @@ bool simulationSwitchesHere() {
   if (!onGoroutine() || getm()->noPreempt != 0) return false;
   takeStep();
   Processor* pp = currentProcessor();
-  return (hasPendingWork(pp) && simulation.random.below(simulation.yieldOdds) == 0) || pp->attends(kAttendStop | kAttendFreeze);
+  return (hasPendingWork(pp) && simulation.random.below(simulation.yieldOdds) == 0) ||
+         pp->attends(kAttendStop | kAttendFreeze);
 }
 
 void simulatePoll(Nanos until, GList& ready) {

@@ -39,7 +39,8 @@ void enableSwitchPoints() {
   gortSwitchPointBuffer = newRegisterBuffer();
   rewriteSwitchPoints([](uintptr_t address) {
     constexpr uint8_t kCall = 0xe8;
-    auto distance = static_cast<intptr_t>(reinterpret_cast<uintptr_t>(gortSwitchPoint) - address - GORT_SWITCH_POINT_SIZE);
+    auto distance =
+        static_cast<intptr_t>(reinterpret_cast<uintptr_t>(gortSwitchPoint) - address - GORT_SWITCH_POINT_SIZE);
     if (!std::in_range<int32_t>(distance)) fatal("a simulation needs libgort within 2 GB of code with switch points");
     *reinterpret_cast<uint8_t*>(address) = kCall;
     memcpy(reinterpret_cast<void*>(address + 1), &distance, sizeof(int32_t));

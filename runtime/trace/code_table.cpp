@@ -118,7 +118,8 @@ void CodePoint::readRows(uintptr_t pc) {
     if (startsRow_) faultHandler_ = row.faultHandler;
   });
   const KnownPoint known{pc / kKnownPoints, static_cast<uint64_t>(line_), site_, state_, startsRow_};
-  const bool fits = known.page == pc / kKnownPoints && known.line == line_ && known.site == site_ && known.state == state_;
+  const bool fits =
+      known.page == pc / kKnownPoints && known.line == line_ && known.site == site_ && known.state == state_;
   if (fits && faultHandler_ == 0) entry.store(known, std::memory_order_relaxed);
 }
 

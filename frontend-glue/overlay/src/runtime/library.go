@@ -82,6 +82,8 @@ func moveBytes(to, from unsafe.Pointer, size uintptr)
 
 func memmove(to, from unsafe.Pointer, size uintptr) { moveBytes(to, from, size) }
 
+func memclrNoHeapPointers(to unsafe.Pointer, size uintptr) { clear(unsafe.Slice((*byte)(to), size)) }
+
 //go:linkname uniqueAwaitCleanups unique.runtime_blockUntilEmptyCleanupQueue
 func uniqueAwaitCleanups(timeout int64) bool { return awaitCleanups(timeout) }
 

@@ -84,3 +84,7 @@ func fastrand64() uint64         { return random() }
 func fastrandn(n uint32) uint32  { return randn(n) }
 func cheaprand() uint32          { return uint32(random()) }
 func cheaprandn(n uint32) uint32 { return randn(n) }
+
+// The library needs none of these, but well-known packages reach them by linkname.
+func nanotime1() int64 { return readClock() }
+func cputicks() int64  { return readClock() }

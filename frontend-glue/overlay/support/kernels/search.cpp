@@ -28,7 +28,8 @@ GORT_KERNEL_PART("sse2") intptr_t firstMatch(size_t base, uint64_t matches) {
 
 // Compares both ends, which cover `size` bytes if that is from one to two Words.
 template <class Word>
-GORT_KERNEL_PART("sse2") bool endsDiffer(const uint8_t* a, const uint8_t* b, size_t size) {
+GORT_KERNEL_PART("sse2")
+bool endsDiffer(const uint8_t* a, const uint8_t* b, size_t size) {
   Word words[4];
   memcpy(&words[0], a, sizeof(Word));
   memcpy(&words[1], b, sizeof(Word));
@@ -103,8 +104,7 @@ GORT_KERNEL("sse2") intptr_t gort_go_index(const uint8_t* text, size_t size, con
                                      : matchShort(start, left, first) & matchShort(start + length - 1, left, last);
     for (; candidates != 0; candidates &= candidates - 1) {
       const size_t offset = __builtin_ctz(candidates);
-      if (differs(start + offset + 1, word + 1, length - 2) == 0)
-        return static_cast<intptr_t>(at + offset);
+      if (differs(start + offset + 1, word + 1, length - 2) == 0) return static_cast<intptr_t>(at + offset);
     }
   }
   return -1;
