@@ -154,6 +154,9 @@ TEST(Stealing, AThiefTakesHalfAtOnce) {
 }
 
 TEST(Spinning, HandOffsOnOnePWakeFewThreads) {
+#ifdef GORT_SANITIZE_THREAD
+  GTEST_SKIP() << "ThreadSanitizer makes a hand-off outlast the moment that a thief leaves to the owner";
+#endif
   withRuntime(2, [] {
     constexpr int kTrips = 100'000;
     Channel<int> ball;
