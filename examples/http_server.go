@@ -47,8 +47,8 @@ func main() {
 	routes.Handle("GET /wait/{delay}", http.TimeoutHandler(http.HandlerFunc(wait), time.Second, "too slow\n"))
 	server := &http.Server{
 		Handler:      routes,
-		ReadTimeout:  10 * time.Second,
-		WriteTimeout: 10 * time.Second,
+		ReadTimeout:  30 * time.Second,
+		WriteTimeout: 30 * time.Second,
 		IdleTimeout:  time.Minute,
 	}
 

@@ -26,7 +26,7 @@ def load(server_command: list[str], scheme: str, connections: int, seconds: int)
         try:
             assert server.stdout
             url = f"{scheme}://{server.stdout.readline().split()[-1]}/hello/wrk"
-            options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=10s", "--latency"]
+            options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", "--latency"]
             wrk = subprocess.Popen(["wrk", *options, url], stdout=subprocess.PIPE, text=True)
             memory = []
             for _ in range(3):
