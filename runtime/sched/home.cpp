@@ -146,7 +146,8 @@ bool claimHomeOrQueue(G* gp) {
     home->waiters.push(gp);
     if (urgent) home->urgent.store(true, std::memory_order_relaxed);
   }
-  if (urgent) hurrySysmon();
+  // With a backlog here the P loses no time, and sysmon's next ordinary round will do.
+  if (const Processor* pp = currentProcessor(); urgent && (pp == nullptr || pp->runq.empty())) hurrySysmon();
   return false;
 }
 

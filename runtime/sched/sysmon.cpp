@@ -36,7 +36,7 @@ struct Monitor {
   bool resting GORT_GUARDED_BY(sched.lock) = false;
   bool sawBusy GORT_GUARDED_BY(sched.lock) = true;
   Nanos tick = kShortestTick;
-  bool sawCall = false;  // A P that is wanted is in a call, which may be one that blocks.
+  bool wantsSecondLook = false;  // A P or a home is wanted, and it is too soon to tell whether its holder will stay.
   bool secondLook = false;
   Nanos lastPoll = 0;
   Nanos nextHousekeeping = 0;
@@ -59,7 +59,7 @@ bool retakeIfBlocked(Processor* pp, Nanos now) {
   if (pp->caller.load(std::memory_order_relaxed) == nullptr) return false;
   bool wanted = !pp->runq.empty() || sched.seekers.idleProcs() + sched.seekers.spinners() == 0;
   if (blocked < (sched.simulating ? kSimulatedCall : wanted ? kShortestTick : kTimeSlice)) {
-    monitor.sawCall |= wanted;
+    monitor.wantsSecondLook |= wanted;
     return false;
   }
   if (!retakeFromCall(pp)) return false;
@@ -90,7 +90,9 @@ bool preemptIfOverdue(Processor* pp, Nanos now) {
   bool homeWanted = home != nullptr && home->lock.isWanted();
   if (homeWanted && home->urgent.load(std::memory_order_relaxed)) {
     if (turn >= kHomeTurn) preemptP(pp);
-    return turn < kTimeSlice;
+    monitor.wantsSecondLook |= turn < kHomeTurn;
+    // Quick rounds take processor time, which only a program with an idle P can spare.
+    return turn < kTimeSlice && sched.seekers.idleProcs() != 0;
   }
   bool nobodyFree = sched.seekers.idleProcs() == 0 || hasOption(GORT_HOST_THREADS);
   bool timerLate = nobodyFree && now - kTimerOverdue >= pp->timerWhen.load(std::memory_order_relaxed);
@@ -188,7 +190,7 @@ Nanos sysmonRound() {
     monitor.nextTrace = now + monitor.tracePeriod;
   }
   next = std::min(next, monitor.nextTrace);
-  monitor.secondLook = std::exchange(monitor.sawCall, false) && !monitor.secondLook && !sched.simulating;
+  monitor.secondLook = std::exchange(monitor.wantsSecondLook, false) && !monitor.secondLook && !sched.simulating;
   return beginRest() ? next : std::min(next, now + (monitor.secondLook ? kShortestTick : monitor.tick));
 }
 
