@@ -2,6 +2,7 @@
 // RUN: %go run %s > %t.want
 // RUN: %gort build -o %t %s
 // RUN: %t | diff %t.want -
+// RUN: env GODEBUG=cpu.sha=off %t | diff %t.want -
 // RUN: env GODEBUG=cpu.sha=off,cpu.avx2=off,cpu.adx=off,cpu.pclmulqdq=off %t | diff %t.want -
 // RUN: env GODEBUG=cpu.all=off %t | diff %t.want -
 package main
@@ -13,6 +14,7 @@ import (
 	"crypto/cipher"
 	"crypto/ecdsa"
 	"crypto/elliptic"
+	"crypto/rsa"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
@@ -79,6 +81,13 @@ func arithmetic(size int) []any {
 		new(big.Int).Add(ones, ones), new(big.Int).Mod(x, y.SetBit(y, 0, 1))}
 }
 
+func encryption(turn int) []any {
+	bits := 1024 + turn%4*512
+	modulus := new(big.Int).SetBytes(random(bits / 8))
+	key := &rsa.PublicKey{N: modulus.SetBit(modulus, 0, 1).SetBit(modulus, bits-1, 1), E: 65537}
+	return []any{must(rsa.EncryptOAEP(sha256.New(), bytes.NewReader(random(32)), key, random(turn), nil))}
+}
+
 // A page between two that cannot be read, so that reading past either end of a text faults.
 func fencedPage() []byte {
 	const size = 4096
@@ -91,7 +100,7 @@ func fencedPage() []byte {
 }
 
 func main() {
-	check("sha", 400, func(size int) []any {
+	check("sha", 1200, func(size int) []any {
 		text := random(size)
 		return []any{sha1.Sum(text), sha256.Sum256(text), sha512.Sum512(text)}
 	})
@@ -103,6 +112,7 @@ func main() {
 	check("aes", 400, modes)
 	check("gcm", 600, sealing)
 	check("big", 400, arithmetic)
+	check("rsa", 40, encryption)
 	check("ecdsa", 40, func(int) []any {
 		key, digest := must(ecdsa.ParseRawPrivateKey(elliptic.P256(), random(32))), random(32)
 		signature := must(key.Sign(nil, digest, crypto.SHA256))

@@ -2,6 +2,7 @@
 #include "kernel.h"
 
 #define SHA_FEATURES "sha,sse4.1"
+#define ROTATE_FEATURES "avx2,bmi,bmi2"
 
 namespace {
 
@@ -22,58 +23,87 @@ void sha1Phase(__m128i& state, __m128i& earlier, __m128i firstE, __m128i (&words
 
 struct Sha256 {
   using Word = uint32_t;
+  using Lanes = Word __attribute__((vector_size(32)));
   static constexpr int kRounds = 64;
   static constexpr int kSumA[] = {2, 13, 22}, kSumE[] = {6, 11, 25}, kNear[] = {17, 19, 10}, kFar[] = {7, 18, 3};
 };
 
 struct Sha512 {
   using Word = uint64_t;
+  using Lanes = Word __attribute__((vector_size(32)));
   static constexpr int kRounds = 80;
   static constexpr int kSumA[] = {28, 34, 39}, kSumE[] = {14, 18, 41}, kNear[] = {19, 61, 6}, kFar[] = {1, 8, 7};
 };
 
-template <typename Word>
-GORT_KERNEL_PART("bmi,bmi2")
-Word rotate(Word word, int count) {
-  return word >> count | word << (8 * sizeof word - count);
+// `Words` is one word of the hash, or a vector of them.
+template <typename Hash, typename Words>
+GORT_KERNEL_PART(ROTATE_FEATURES)
+Words rotate(Words words, int count) {
+  return words >> count | words << (8 * static_cast<int>(sizeof(typename Hash::Word)) - count);
 }
 
-template <typename Word>
-GORT_KERNEL_PART("bmi,bmi2")
+template <typename Hash, typename Word>
+GORT_KERNEL_PART(ROTATE_FEATURES)
 Word sum(Word word, const int (&by)[3]) {
-  return rotate(word, by[0]) ^ rotate(word, by[1]) ^ rotate(word, by[2]);
+  return rotate<Hash>(word, by[0]) ^ rotate<Hash>(word, by[1]) ^ rotate<Hash>(word, by[2]);
 }
 
-template <typename Word>
-GORT_KERNEL_PART("bmi,bmi2")
-Word spread(Word word, const int (&by)[3]) {
-  return rotate(word, by[0]) ^ rotate(word, by[1]) ^ word >> by[2];
+template <typename Hash, typename Lanes>
+GORT_KERNEL_PART(ROTATE_FEATURES)
+Lanes spread(Lanes words, const int (&by)[3]) {
+  return rotate<Hash>(words, by[0]) ^ rotate<Hash>(words, by[1]) ^ words >> by[2];
 }
 
-// Unrolled, so that the eight variables change roles without moving.
-template <typename Hash, typename Word = typename Hash::Word>
-GORT_KERNEL_PART("bmi,bmi2")
-void compressBlock(Word* state, const Word* constants, const uint8_t* block) {
-  Word words[16];
+// The message schedule does not depend on the state, so each lane of a vector expands a block of its own.
+template <typename Hash, typename Lanes, typename Word>
+GORT_KERNEL_PART(ROTATE_FEATURES)
+void expandBlocks(Lanes* inputs, const Word* constants, const uint8_t* data, size_t blocks) {
+  Lanes words[Hash::kRounds];
+  GORT_UNROLL for (int round = 0; round < 16; ++round) {
+    Lanes loaded;
+    GORT_UNROLL for (size_t lane = 0; lane < sizeof(Lanes) / sizeof(Word); ++lane) {
+      Word word;
+      memcpy(&word, data + (16 * (lane < blocks ? lane : 0) + round) * sizeof word, sizeof word);
+      loaded[lane] = sizeof word == 4 ? __builtin_bswap32(word) : __builtin_bswap64(word);
+    }
+    words[round] = loaded;
+    inputs[round] = loaded + constants[round];
+  }
+  for (int round = 16; round < Hash::kRounds; ++round) {
+    words[round] = words[round - 16] + spread<Hash>(words[round - 15], Hash::kFar) + words[round - 7] +
+                   spread<Hash>(words[round - 2], Hash::kNear);
+    inputs[round] = words[round] + constants[round];
+  }
+}
+
+// Eight rounds a turn, so that the eight variables change roles without moving.
+template <typename Hash, typename Lanes, typename Word>
+GORT_KERNEL_PART(ROTATE_FEATURES)
+void compressBlock(Word* state, const Lanes* inputs, size_t lane) {
   Word v[8];
   memcpy(v, state, sizeof v);
-  GORT_UNROLL for (int round = 0; round < Hash::kRounds; ++round) {
-    Word& word = words[round % 16];
-    if (round < 16) {
-      memcpy(&word, block + round * sizeof word, sizeof word);
-      word = sizeof word == 4 ? __builtin_bswap32(word) : __builtin_bswap64(word);
-    } else {
-      word += spread(words[(round - 2) % 16], Hash::kNear) + words[(round - 7) % 16] +
-              spread(words[(round - 15) % 16], Hash::kFar);
+  for (const Lanes* end = inputs + Hash::kRounds; inputs != end;) {
+    GORT_UNROLL for (int at = 8; at > 0; --at) {
+      const Word a = v[at % 8], b = v[(at + 1) % 8], c = v[(at + 2) % 8];
+      const Word e = v[(at + 4) % 8], f = v[(at + 5) % 8], g = v[(at + 6) % 8];
+      const Word mixed = v[(at + 7) % 8] + (*inputs++)[lane] + ((e & f) ^ (~e & g)) + sum<Hash>(e, Hash::kSumE);
+      v[(at + 3) % 8] += mixed;
+      v[(at + 7) % 8] = mixed + sum<Hash>(a, Hash::kSumA) + (b ^ ((a ^ b) & (b ^ c)));
     }
-    const int at = Hash::kRounds - round;
-    const Word a = v[at % 8], b = v[(at + 1) % 8], c = v[(at + 2) % 8];
-    const Word e = v[(at + 4) % 8], f = v[(at + 5) % 8], g = v[(at + 6) % 8];
-    const Word mixed = v[(at + 7) % 8] + constants[round] + word + ((e & f) ^ (~e & g)) + sum(e, Hash::kSumE);
-    v[(at + 3) % 8] += mixed;
-    v[(at + 7) % 8] = mixed + sum(a, Hash::kSumA) + (b ^ ((a ^ b) & (b ^ c)));
   }
   GORT_UNROLL for (int i = 0; i < 8; ++i) state[i] += v[i];
+}
+
+template <typename Hash, typename Word>
+GORT_KERNEL_PART(ROTATE_FEATURES)
+void compressBlocks(Word* state, const Word* constants, const uint8_t* data, size_t size) {
+  using Lanes = typename Hash::Lanes;
+  constexpr size_t kBlock = 16 * sizeof(Word), kLanes = sizeof(Lanes) / sizeof(Word);
+  Lanes inputs[Hash::kRounds];
+  for (size_t block = 0, blocks = size / kBlock; block < blocks; ++block) {
+    if (block % kLanes == 0) expandBlocks<Hash>(inputs, constants, data + block * kBlock, blocks - block);
+    compressBlock<Hash>(state, inputs, block % kLanes);
+  }
 }
 
 }  // namespace
@@ -129,12 +159,12 @@ void gort_go_sha256(uint32_t* digest, const uint32_t* constants, const uint8_t* 
   store128(digest + 4, _mm_shuffle_epi32(_mm_unpacklo_epi64(cdgh, abef), 0x1b));
 }
 
-GORT_KERNEL("bmi,bmi2")
-void gort_go_sha256_bmi(uint32_t* digest, const uint32_t* constants, const uint8_t* data, size_t size) {
-  for (size_t at = 0; at < size; at += 64) compressBlock<Sha256>(digest, constants, data + at);
+GORT_KERNEL(ROTATE_FEATURES)
+void gort_go_sha256_avx2(uint32_t* digest, const uint32_t* constants, const uint8_t* data, size_t size) {
+  compressBlocks<Sha256>(digest, constants, data, size);
 }
 
-GORT_KERNEL("bmi,bmi2")
-void gort_go_sha512_bmi(uint64_t* digest, const uint64_t* constants, const uint8_t* data, size_t size) {
-  for (size_t at = 0; at < size; at += 128) compressBlock<Sha512>(digest, constants, data + at);
+GORT_KERNEL(ROTATE_FEATURES)
+void gort_go_sha512_avx2(uint64_t* digest, const uint64_t* constants, const uint8_t* data, size_t size) {
+  compressBlocks<Sha512>(digest, constants, data, size);
 }

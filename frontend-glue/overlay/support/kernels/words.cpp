@@ -27,6 +27,37 @@ using Wide = __uint128_t;
       "setc %b[carry]"               \
       : [carry] "+r"(carry), [x] "+r"(x), [y] "+r"(y), [z] "+r"(z), [turns] "+r"(turns)::"cc", "memory")
 
+// z = x + y * rdx for an even number of words. The carry flag chains the products and the overflow flag chains x.
+#define ADD_PRODUCTS(WORDS)                 \
+  ".set .Lat, 0\n"                          \
+  ".rept " WORDS                            \
+  " / 2\n"                                  \
+  "  mulx .Lat(%[y]), %[low], %[high]\n"    \
+  "  adcx %[carry], %[low]\n"               \
+  "  adox .Lat(%[x]), %[low]\n"             \
+  "  mov %[low], .Lat(%[z])\n"              \
+  "  mulx .Lat+8(%[y]), %[low], %[carry]\n" \
+  "  adcx %[high], %[low]\n"                \
+  "  adox .Lat+8(%[x]), %[low]\n"           \
+  "  mov %[low], .Lat+8(%[z])\n"            \
+  "  .set .Lat, .Lat + 16\n"                \
+  ".endr\n"
+
+// z += y * factor, with no loop at all.
+template <int kWords>
+GORT_KERNEL_PART("bmi2,adx")
+Word addFixedProduct(Word* z, const Word* y, Word factor) {
+  Word carry, low, high;
+  asm volatile("xor %k[carry], %k[carry]\n" ADD_PRODUCTS("%c[words]")
+               "mov $0, %k[low]\n"
+               "adcx %[low], %[carry]\n"
+               "adox %[low], %[carry]"
+               : [carry] "=&r"(carry), [low] "=&r"(low), [high] "=&r"(high)
+               : [x] "r"(z), [y] "r"(y), [z] "r"(z), "d"(factor), [words] "i"(kWords)
+               : "cc", "memory");
+  return carry;
+}
+
 }  // namespace
 
 GORT_KERNEL("sse2") Word gort_go_words_add(Word* z, const Word* x, const Word* y, size_t count) {
@@ -51,7 +82,7 @@ GORT_KERNEL("sse2") Word gort_go_words_subtract(Word* z, const Word* x, const Wo
   return carry;
 }
 
-// z = x + y * factor + carry. The carry flag chains the products and the overflow flag chains x.
+// z = x + y * factor + carry.
 GORT_KERNEL("bmi2,adx")
 Word gort_go_words_add_product(Word* z, const Word* x, const Word* y, size_t count, Word factor, Word carry) {
   for (size_t i = count % 4; i > 0; --i) {
@@ -66,16 +97,7 @@ Word gort_go_words_add_product(Word* z, const Word* x, const Word* y, size_t cou
   asm volatile(
       "xor %k[low], %k[low]\n"
       "1:\n"
-      ".irp at, 0, 16\n"
-      "  mulx \\at(%[y]), %[low], %[high]\n"
-      "  adcx %[carry], %[low]\n"
-      "  adox \\at(%[x]), %[low]\n"
-      "  mov %[low], \\at(%[z])\n"
-      "  mulx \\at+8(%[y]), %[low], %[carry]\n"
-      "  adcx %[high], %[low]\n"
-      "  adox \\at+8(%[x]), %[low]\n"
-      "  mov %[low], \\at+8(%[z])\n"
-      ".endr\n"
+      ADD_PRODUCTS("4")
       "lea 32(%[x]), %[x]\n"
       "lea 32(%[y]), %[y]\n"
       "lea 32(%[z]), %[z]\n"
@@ -90,4 +112,17 @@ Word gort_go_words_add_product(Word* z, const Word* x, const Word* y, size_t cou
       : "d"(factor)
       : "cc", "memory");
   return carry;
+}
+
+// The sizes of RSA's moduli and primes.
+GORT_KERNEL("bmi2,adx") Word gort_go_words_add_product_1024(Word* z, const Word* y, Word factor) {
+  return addFixedProduct<16>(z, y, factor);
+}
+
+GORT_KERNEL("bmi2,adx") Word gort_go_words_add_product_1536(Word* z, const Word* y, Word factor) {
+  return addFixedProduct<24>(z, y, factor);
+}
+
+GORT_KERNEL("bmi2,adx") Word gort_go_words_add_product_2048(Word* z, const Word* y, Word factor) {
+  return addFixedProduct<32>(z, y, factor);
 }
