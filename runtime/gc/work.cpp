@@ -13,6 +13,7 @@
 #include "mem/upcalls.h"
 #include "os/clock.h"
 #include "sched/sched.h"
+#include "sched/timeline.h"
 #include "sched/upcalls.h"
 
 namespace gort::gc {
@@ -56,7 +57,9 @@ bool markWhileIdle(P* pp) {
 bool sweepWhileIdle(P* pp) {
   constexpr int kChunksPerSlice = 8;
   int swept = 0;
+  traceSpanBegin(pp);
   while (swept < kChunksPerSlice && !hasPendingWork(pp) && mem::sweepNextChunk(*pp->mcache)) ++swept;
+  traceSpanEnd(pp, swept != 0 ? "GC sweep" : nullptr);
   return swept != 0;
 }
 
@@ -87,6 +90,8 @@ bool markSlice(MCache& cache, Worker worker, FunctionRef<bool(size_t)> enough) {
   markShaded(cache, marker);
   if (marker.greyCount() == 0 && markQueue.empty() && rootsAreTaken()) return false;
 
+  P* pp = getp();
+  traceSpanBegin(pp);
   Nanos started = os::nanotime();
   bool worked = false;
   {
@@ -104,6 +109,7 @@ bool markSlice(MCache& cache, Worker worker, FunctionRef<bool(size_t)> enough) {
   }
   if (worker != Worker::Idle && !markQueue.empty()) wakep();
   history.addWork(worker, os::nanotime() - started);
+  traceSpanEnd(pp, !worked ? nullptr : worker == Worker::Assist ? "GC mark assist" : "GC mark");
   return worked;
 }
 

@@ -12,7 +12,6 @@
 #include "sched/simulation.h"
 #include "sched/steal.h"
 #include "sched/stopping.h"
-#include "sched/timeline.h"
 #include "sched/upcalls.h"
 
 namespace gort {
@@ -46,13 +45,6 @@ bool stealTimers(const Processor* self) {
   return true;
 }
 
-bool runCollector(Processor* pp, bool idle) {
-  traceSpanBegin(pp);
-  bool worked = gcRunWorker(pp, idle);
-  traceSpanEnd(pp, !worked ? nullptr : pp->attends(kAttendGc) ? "GC mark" : "GC sweep");
-  return worked;
-}
-
 void attend(Processor* pp) {
   uint32_t bits = pp->attention.load(std::memory_order_relaxed);
   if (GORT_LIKELY(bits == 0)) return;
@@ -60,7 +52,7 @@ void attend(Processor* pp) {
   if ((bits & (kAttendPreempt | kAttendTrim)) != 0) pp->attention.fetch_and(~(kAttendPreempt | kAttendTrim));
   if ((bits & kAttendPreempt) != 0) pp->schedtick.add();
   if ((bits & kAttendTrim) != 0) trimHousing(pp);
-  if ((bits & kAttendGc) != 0) runCollector(pp, false);
+  if ((bits & kAttendGc) != 0) gcRunWorker(pp, false);
 }
 
 G* pollNetwork(Processor* pp) {
@@ -229,7 +221,7 @@ G* findrunnable(Machine* mp) {
         return gp;
       }
       if (pp->attends(kAttendGc)) stopSpinning(mp);
-      if (pp->attends(kAttendStop) || runCollector(pp, true) || !pp->runq.empty()) continue;
+      if (pp->attends(kAttendStop) || gcRunWorker(pp, true) || !pp->runq.empty()) continue;
       becomeIdle(mp);
     }
     waitForWork(mp, sawWork);

@@ -32,12 +32,24 @@ func compute() {
 	}
 }
 
+// On a loaded machine, preemption can come before the thief does.
+func leaveWorkToSteal() {
+	for range 20 {
+		var ran atomic.Bool
+		go ran.Store(true)
+		for !ran.Load() {
+		}
+	}
+}
+
 func main() {
+	leaveWorkToSteal()
 	for range 4 {
 		go compute()
 	}
 	time.Sleep(100 * time.Millisecond)
-	syscall.Nanosleep(&syscall.Timespec{Nsec: 100e6}, nil)
+	for syscall.Nanosleep(&syscall.Timespec{Nsec: 100e6}, nil) == syscall.EINTR {
+	}
 	stop.Store(true)
 	runtime.GC()
 }
