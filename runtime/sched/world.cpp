@@ -127,17 +127,22 @@ void startTheWorld() {
 void freezeTheWorld() {
   constexpr int kAttempts = 20;
   constexpr timespec kPause{0, 100 * kMicrosecond};
-  for (int attempt = 0; attempt < kAttempts; attempt++) {
-    bool running = false;
+  // An attempt counts once its signals have arrived, which on a loaded machine takes some of the kernel's time slices.
+  const Nanos giveUp = os::realNanotime() + kSecond / 2;
+  for (int attempt = 0; attempt < kAttempts && os::realNanotime() < giveUp;) {
+    bool running = false, undelivered = false;
     for (Processor* pp : processors()) {
       if (pp == getp()) continue;
+      const Machine* mp = pp->m.load();
+      undelivered |= mp != nullptr && mp->signalPending.load();
       pp->attention.fetch_or(kAttendFreeze);
       preemptP(pp);
-      const Machine* mp = pp->m.load();
+      mp = pp->m.load();
       running |=
           mp != nullptr && pp->caller.load() == nullptr && __atomic_load_n(&mp->curg, __ATOMIC_RELAXED) != nullptr;
     }
     if (!running) return;
+    if (!undelivered) attempt++;
     nanosleep(&kPause, nullptr);
   }
 }
