@@ -1,5 +1,6 @@
 #include "mem/allocate.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/fatal.h"
@@ -33,6 +34,17 @@ int64_t samplingRate() {
   return rate != nullptr ? __atomic_load_n(rate, __ATOMIC_RELAXED) : 0;
 }
 
+void sampleRun(MCache& cache, KindId kind, int64_t rate) {
+  const MCache::Cursor& cursor = cache.cursors[kind];
+  size_t bytes = cursor.limit - cursor.next;
+  uint32_t& overstated = cache.overstatedBytes[kind];
+  // What was told at another rate is no credit at this one, least of all when every object is to be recorded.
+  if (static_cast<int64_t>(overstated) > rate / 32) overstated = 0;
+  size_t credit = std::min<size_t>(overstated, bytes);
+  overstated -= credit;
+  gc::sampleAllocation(cache, rate, reinterpret_cast<void*>(cursor.next), bytes - credit);
+}
+
 GORT_NOINLINE void* allocateFromNewRun(KindId kind) {
   MCache& cache = cacheAfterSafepoint();
   MCache::Cursor& cursor = cache.cursors[kind];
@@ -40,7 +52,7 @@ GORT_NOINLINE void* allocateFromNewRun(KindId kind) {
   // The profile sees only the first object of a run, which stands for all of it; so runs stay well below the rate.
   int64_t rate = samplingRate();
   cache.refill(kind, rate > 0 ? rate / 32 : SIZE_MAX);
-  if (rate > 0) gc::sampleAllocation(cache, rate, reinterpret_cast<void*>(cursor.next), cursor.limit - cursor.next);
+  if (rate > 0) sampleRun(cache, kind, rate);
   return bump(cursor);
 }
 

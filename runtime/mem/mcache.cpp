@@ -114,6 +114,7 @@ void MCache::rewindRuns() {
     memset(span.states.load(std::memory_order_relaxed) + span.searchFrom, kFree, unused);
     allocated.objects[span.sizeClass] -= unused;
     unreportedBytes -= bytes;
+    if (sampledRate != 0) overstatedBytes[usedKinds[index]] += bytes;
     cursor.heat -= std::min(cursor.heat, bytes);
   }
 }

@@ -42,6 +42,8 @@ struct MCache {
   size_t usedKindCount;
   uint16_t usedKinds[mem::kMaxKinds];
   Cursor cursors[mem::kMaxKinds];
+  // What the heap profile was told of each kind's runs, and was then rewound.
+  uint32_t overstatedBytes[mem::kMaxKinds];
 
   // Its memory starts as zero, which is a valid empty cache, and is touched only as kinds are used.
   static MCache* create();
