@@ -65,6 +65,7 @@ typedef struct gort_frame_map {
   uint16_t depth;  ///< What lies below is scanned whole. Above, only slots and saved registers are.
   uint16_t slot_count;
   uint8_t saved[GORT_SAVED_REGISTERS];  ///< The depth at which the function keeps its caller's value, or 0.
+  uint8_t reserved;                     ///< Zero.
 } gort_frame_map;
 
 typedef struct gort_frame_slot {

@@ -19,6 +19,7 @@ constexpr uint64_t kLargestFrame = INT16_MAX * kWordBytes;
 
 template <class Record>
 void append(std::string& bytes, const Record& record) {
+  static_assert(std::has_unique_object_representations_v<Record>, "padding would make builds differ");
   bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
 }
 

@@ -15,9 +15,10 @@
 #include "sched/sysmon.h"
 
 extern "C" {
-GORT_API GORT_THREAD_LOCAL gort_goroutine* gort_current;
-GORT_THREAD_LOCAL gort::M* gortCurrentM;
-GORT_THREAD_LOCAL gort::P* gortCurrentP;
+// Only assembly names these, which link-time optimisation cannot see.
+GORT_API __attribute__((used)) GORT_THREAD_LOCAL gort_goroutine* gort_current;
+__attribute__((used)) GORT_THREAD_LOCAL gort::M* gortCurrentM;
+__attribute__((used)) GORT_THREAD_LOCAL gort::P* gortCurrentP;
 }
 
 namespace gort {

@@ -28,20 +28,27 @@ func init() { runtime.LockOSThread() }
 //go:noinline
 func mark() { syscall.Tgkill(syscall.Getpid(), syscall.Gettid(), syscall.SIGUSR1) }
 
+// Not inlined, so that both secrets run at the same addresses.
+//
+//go:noinline
+func between(operation func(secret []byte), secret []byte) {
+	mark()
+	operation(secret)
+	mark()
+}
+
 func trace(operation func(secret []byte)) {
 	secrets := [][32]byte{{31: 1}, sha256.Sum256(nil)}
 	operation(secrets[1][:]) // Tables are built on first use.
 	for _, secret := range secrets {
-		mark()
-		operation(secret[:])
-		mark()
+		between(operation, secret[:])
 	}
 }
 
 func main() {
-	// CHECK: [[LEAK:[1-9].*]]
+	// CHECK: [[LEAK:[1-9][0-9]*]] steps, path {{.*}}
 	// CHECK-NOT: [[LEAK]]
-	// CHECK: steps
+	// CHECK: steps, path {{.*}}
 	trace(func(secret []byte) { result = bytes.Compare(secret, public) })
 
 	// CHECK-NEXT: [[SUBTLE:[1-9].*]]

@@ -3,7 +3,6 @@
 // RUN: env GORTCACHE=%t.first %gort build -o %t.a %s
 // RUN: env GORTCACHE=%t.second %gort build -o %t.b %s
 // RUN: cmp %t.a %t.b
-// REQUIRES: slow
 package main
 
 import "slices"
