@@ -32,5 +32,5 @@ if(GORT_GOROOT)
   file(CREATE_LINK ${GORT_GOROOT} ${PROJECT_BINARY_DIR}/share/gort/go SYMBOLIC)
 endif()
 
-# All that it takes to compile and link a Go program.
-add_custom_target(toolchain DEPENDS gort gort_support gort_runtime)
+# All that it takes to compile and link a Go program, and all that is installed.
+add_custom_target(toolchain DEPENDS gort gort_support gort_runtime gort_runtime_shared)
