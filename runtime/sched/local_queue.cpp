@@ -37,9 +37,8 @@ void evenOutYielders(Processor* pp) {
 // The stack of the next goroutine, whose descriptor was fetched on an earlier turn, and the descriptor of a later one.
 void prefetchUpcoming(Processor* pp) {
   constexpr uint32_t kDescriptorsAhead = 3;
-  uint32_t queued = pp->runq.added() - pp->runq.taken();
-  if (queued != 0) prefetchStack(pp->runq.upcoming(0));
-  if (queued > kDescriptorsAhead) GFreeCache::prefetchG(pp->runq.upcoming(kDescriptorsAhead));
+  pp->runq.withUpcoming(0, prefetchStack);
+  pp->runq.withUpcoming(kDescriptorsAhead, GFreeCache::prefetchG);
 }
 
 }  // namespace

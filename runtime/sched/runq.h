@@ -71,8 +71,13 @@ class RunQueue {
     }
     return nullptr;
   }
-  // Owner. What pop() would return after `skip` others, as a hint for prefetching; may be stale or null.
-  T* upcoming(uint32_t skip) { return slot(taken() + skip).load(std::memory_order_relaxed); }
+  // Owner. Calls `visit` on what pop() would return after `skip` others, if anything. A thief may have it by then.
+  template <class Visit>
+  void withUpcoming(uint32_t skip, Visit visit) {
+    // Read once: a thief can move it on to slots that were never filled.
+    uint32_t head = taken();
+    if (added() - head > skip) visit(slot(head + skip).load(std::memory_order_relaxed));
+  }
 
   // Any thread. Moves the older half of the ring, rounded up, to `out`, which has room for kHalf.
   uint32_t grabHalf(T** out) {

@@ -83,6 +83,33 @@ TEST(Exhaustive, TheRunQueueGivesEachItemOutOnce) {
   EXPECT_NE(exploreRunQueue<TornAtomic>().failure, "");
 }
 
+// The owner looks ahead while a thief empties the ring. The planted bug asks for the size and the item separately.
+model::Outcome exploreLookingAhead(bool planted) {
+  struct State {
+    gort::RunQueue<int, 2, Atomic> queue;
+    int item = 0;
+  };
+  return model::explore([planted] {
+    auto s = std::make_shared<State>();
+    s->queue.push(&s->item);
+    auto owner = [s, planted] {
+      auto check = [&](const int* seen) { model::require(seen == &s->item, "saw what was never queued"); };
+      if (!planted) return s->queue.withUpcoming(0, check);
+      if (s->queue.ringSize() != 0) check(s->queue.pop());
+    };
+    auto thief = [s] {
+      int* item = nullptr;
+      s->queue.grabHalf(&item);
+    };
+    return model::Scenario{{owner, thief}, [] {}};
+  });
+}
+
+TEST(Exhaustive, LookingAheadInTheRunQueueSeesOnlyQueuedItems) {
+  EXPECT_EQ(exploreLookingAhead(false).failure, "");
+  EXPECT_NE(exploreLookingAhead(true).failure, "");
+}
+
 // Three threads each bring a tenant, as claimHomeOrQueue and releaseHome do, and run the waiters that they wake.
 template <template <class> class A>
 model::Outcome exploreHomeClaim() {
